@@ -1,0 +1,4 @@
+scheduler: greedy            # the default scheduler crawls beyond some hundred jobs
+rerun-incomplete: true
+show-failed-logs: true
+max-checksum-file-size: 1000000000

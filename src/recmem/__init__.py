@@ -1,0 +1,1 @@
+"""Modelling of recognition memory."""

@@ -1,0 +1,1 @@
+"""Tests between models, mimicry and planning."""

@@ -1,0 +1,1 @@
+"""Readers: from a user's files to designs and counts."""

@@ -1,0 +1,90 @@
+"""What was asked of a participant, and the counts that came of it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Task = Literal["old-new", "2afc"]
+
+STIMULI: dict[Task, tuple[str, ...]] = {
+    "old-new": ("old", "new"),
+    "2afc": ("left", "right", "neither"),
+}
+# The two responses, low end of the scale first.
+SIDES: dict[Task, tuple[str, str]] = {"old-new": ("new", "old"), "2afc": ("left", "right")}
+UNSTUDIED = ("new", "neither")
+ONLY_SESSION = "all"
+
+
+def label_order(label: str) -> tuple[list[tuple[int, str]], str]:
+    """A sort key that puts `p2` before `p10`, and keeps `007` apart from `7`."""
+    parts = re.split(r"([0-9]+)", label)
+    runs = [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+    return runs, label
+
+
+def levels(labels: Iterable[str]) -> list[str]:
+    return sorted(set(labels), key=label_order)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One multinomial over the rating scale. A label that does not apply is empty."""
+
+    stimulus: str
+    strength: str = ""
+    condition: str = ""
+
+    @property
+    def studied(self) -> bool:
+        return self.stimulus not in UNSTUDIED
+
+    @property
+    def name(self) -> str:
+        return "_".join(filter(None, (self.condition, self.strength, self.stimulus)))
+
+
+@dataclass(frozen=True)
+class Design:
+    task: Task
+    scale: int
+    trees: tuple[Tree, ...]
+
+    @property
+    def strengths(self) -> list[str]:
+        return levels(tree.strength for tree in self.trees if tree.studied)
+
+    @property
+    def conditions(self) -> list[str]:
+        return levels(tree.condition for tree in self.trees)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        ratings = range(1, self.scale + 1)
+        return tuple(f"{tree.name}_{rating}" for tree in self.trees for rating in ratings)
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """One participant's counts in one session.
+
+    With a design, the counts run tree by tree and rating by rating. The design is the session's,
+    so a tree that this participant never saw is there, empty. A count table without `trees` has
+    no design: its categories are the file's columns, in the file's order.
+    """
+
+    session: str
+    participant: str
+    counts: tuple[int, ...]
+    categories: tuple[str, ...]
+    design: Design | None
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "DataSet":
+        """The reverse of `dataclasses.asdict`."""
+        if design := fields["design"]:
+            trees = tuple(Tree(**tree) for tree in design["trees"])
+            design = Design(design["task"], design["scale"], trees)
+        counts, categories = tuple(fields["counts"]), tuple(fields["categories"])
+        return cls(fields["session"], fields["participant"], counts, categories, design)

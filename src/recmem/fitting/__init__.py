@@ -1,0 +1,1 @@
+"""The one engine that evaluates, fits and simulates every model."""

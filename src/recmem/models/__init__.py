@@ -1,0 +1,1 @@
+"""Models as data: equations, built-in families and file formats."""

@@ -1,0 +1,36 @@
+"""What a built-in family and a model file have in common: an equation per response category."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from recmem.models.expression import Expression
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that a parameter may take, and where a search for it should start."""
+
+    lower: float = 0.0
+    upper: float = 1.0
+    usual: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """A chain such as `a = b = 0.5` or `a < b < c`. `origin` locates it in error messages."""
+
+    relation: Literal["=", "<"]
+    terms: tuple[Expression, ...]
+    origin: str
+
+
+@dataclass(frozen=True)
+class Equations:
+    trees: tuple[tuple[Expression, ...], ...]
+    ranges: Mapping[str, Range]
+    # The name of each category, tree by tree, where counts match by name and not by position.
+    categories: tuple[str, ...] | None = None
+    restrictions: tuple[Restriction, ...] = ()
+    # Quantities to report beside the parameters, such as a confidence distribution.
+    derived: Mapping[str, Expression] = field(default_factory=dict)

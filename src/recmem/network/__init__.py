@@ -1,0 +1,1 @@
+"""The pseudo-pattern simulations of Musca, Rousset and Ans."""

@@ -1,0 +1,38 @@
+"""Numbers as APA style prints them."""
+
+import math
+
+MISSING = "–"
+
+
+def decimal(value: float, places: int = 2) -> str:
+    if math.isnan(value):
+        return MISSING
+    return f"{value:z,.{places}f}".replace("-", "−").replace("inf", "∞")
+
+
+def fraction(value: float, places: int = 2) -> str:
+    """For a quantity that cannot exceed 1, which loses its leading zero."""
+    text = decimal(value, places)
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def percent(share: float, places: int = 0) -> str:
+    return MISSING if math.isnan(share) else f"{decimal(100 * share, places)}%"
+
+
+def p_cell(p: float) -> str:
+    return "< .001" if p < 0.001 else fraction(p, 3)
+
+
+def p_value(p: float) -> str:
+    return "p < .001" if p < 0.001 else f"p = {fraction(p, 3)}"
+
+
+def f_test(f: float, df_effect: float, df_error: float, p: float) -> str:
+    first, second = (decimal(df, 0 if df == round(df) else 2) for df in (df_effect, df_error))
+    return f"F({first}, {second}) = {decimal(f)}, {p_value(p)}"
+
+
+def listing(items: list[str]) -> str:
+    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"

@@ -1,0 +1,1 @@
+"""General statistics that the branches share."""
