@@ -1,0 +1,23 @@
+"""The `rt` key of the config and of a study file."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+
+from recmem.settings import Settings
+
+
+class RtSettings(Settings):
+    unit: Literal["ms", "s"] = Field("ms", description="The unit of the file's RT column.")
+    range: tuple[float, float] | None = Field(
+        None, description="Shortest and longest RT, in ms, that the RT analyses use."
+    )
+    bootstrap: NonNegativeInt = Field(500, description="Bootstrap samples per effect; 0 for none.")
+    shard_size: PositiveInt = Field(250, description="Bootstrap samples per job.")
+
+    @field_validator("range")
+    @classmethod
+    def _ascending(cls, limits: tuple[float, float] | None) -> tuple[float, float] | None:
+        if limits and not limits[0] < limits[1]:
+            raise ValueError("give the shortest RT first and then a longer one, both in ms")
+        return limits
