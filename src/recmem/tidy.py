@@ -16,8 +16,8 @@ LABELS = (
 )
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    inert = table.copy(deep=False)
+def write_csv(table: pd.DataFrame, path: Path, simulated: bool = False) -> None:
+    inert = table.assign(simulated=True) if simulated else table.copy(deep=False)
     for name in table.select_dtypes(["object", "string", "category"]):
         cells = table[name].unique()
         risky = [cell for cell in cells if isinstance(cell, str) and FORMULA.match(cell)]
@@ -35,6 +35,5 @@ def read_csv(path: Path) -> pd.DataFrame:
         dtype=dict.fromkeys(labels, str),
         keep_default_na=False,
         na_values={name: [""] for name in header if name not in labels},
-        float_precision="round_trip",
     )
     return table.assign(**{name: table[name].str.removeprefix("'") for name in labels})
