@@ -1,0 +1,6 @@
+def network_targets():
+    return []
+
+
+def network_leftovers():
+    return []
