@@ -84,6 +84,20 @@ def spread(_: Any, value: Any) -> Any:
     return _vector_of(value)(value), generate
 
 
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of the lanes, added half to half so that the order is the same on every CPU."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value, lane = arguments[0], ir.IntType(32)
+        while (half := value.type.count // 2) > 0:
+            picks = (ir.VectorType(lane, half)(list(range(at, at + half))) for at in (0, half))
+            value = builder.fadd(*(builder.shuffle_vector(value, value, pick) for pick in picks))
+        return builder.extract_element(value, lane(0))
+
+    return vector.element(vector), generate
+
+
 def _lanewise(function: Any, arity: int, emit: Callable[..., Any], compares: bool = False) -> Any:
     """Teach Numba `function` on vectors. Lowering it directly keeps compilation short."""
 
@@ -136,6 +150,13 @@ def _comparison(sign: str) -> Callable[..., Any]:
     return lambda builder, a, b: builder.fcmp_ordered(sign, a, b)
 
 
+def _bits_or(builder: Any, a: Any, b: Any) -> Any:
+    whole = ir.VectorType(ir.IntType(VECTOR_BYTES * 8 // a.type.count), a.type.count)
+    return builder.bitcast(
+        builder.or_(builder.bitcast(a, whole), builder.bitcast(b, whole)), a.type
+    )
+
+
 def _shifted(shift: Callable[..., Any]) -> Callable[..., Any]:
     def emit(builder: Any, value: Any) -> Any:
         bits, mantissa = (64, 52) if isinstance(value.type.element, ir.DoubleType) else (32, 23)
@@ -175,3 +196,4 @@ maximum = _named(2, lambda builder, a, b: builder.select(builder.fcmp_ordered(">
 # Move the lowest bits of each float into its exponent field, and back: the heart of exp and log.
 bits_to_exponent = _named(1, _shifted(ir.IRBuilder.shl))
 exponent_to_bits = _named(1, _shifted(ir.IRBuilder.lshr))
+bits_or = _named(2, _bits_or)
