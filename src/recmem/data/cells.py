@@ -1,0 +1,79 @@
+"""What the text in a cell means: a code, a number, a count or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from recmem import limits
+
+MISSING = frozenset(
+    ("", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "none", "null", "#null!", "missing")
+) | {"undefined", ".", "-", "--", "–", "—", "?", "[]"}
+NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
+THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*(?P<decimals>(?!\1)[.,][0-9]*)?")
+SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}\b)")
+
+
+def folded(text: str) -> str:
+    """Without letter case and stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_missing(text: str) -> bool:
+    return text.casefold() in MISSING
+
+
+def code(text: str) -> str | float:
+    """What all spellings of one code share: `Old` is `old`, and `1.0` is `1`."""
+    value = number(text)
+    return folded(text) if math.isnan(value) else value
+
+
+def number(text: str, thousands: str = "") -> float:
+    """NaN if the text is no number. A point or a comma is the decimal mark."""
+    if thousands:
+        text = text.replace(thousands, "")
+    if not NUMBER.fullmatch(text):
+        text = SPACED_THOUSANDS.sub("", text).replace("−", "-")
+        if not NUMBER.fullmatch(text):
+            return math.nan
+    return float(text.replace(",", "."))
+
+
+def thousands_mark(column: Sequence[str]) -> str:
+    """The mark that groups digits in a column of measurements, if its values show that one does.
+
+    Alone, 1,234 could be either. Beside 876 or 987.5 it is over a thousand; beside 0,876 it is not.
+    """
+    for mark in ",.":
+        grouped = []
+        for text in column:
+            if mark in text and not is_missing(text):
+                match = THOUSANDS.fullmatch(text)
+                if match and match[1] == mark:
+                    grouped.append(match)
+                else:
+                    grouped = []
+                    break
+        if any(match["decimals"] or match[2] for match in grouped):
+            return mark
+        if any(match.start(1) < 3 for match in grouped) and any(
+            mark not in text and 100 <= number(text) < 1000 for text in column
+        ):
+            return mark
+    return ""
+
+
+def count(text: str) -> int:
+    """Raises ValueError, with the end of a sentence about the cell."""
+    value = number(text)
+    if is_missing(text):
+        raise ValueError("is not a count. Write 0 where a response was never given")
+    if THOUSANDS.fullmatch(text):
+        raise ValueError("may hold decimals or thousands. Write counts with digits only")
+    if not (value >= 0 and value.is_integer()):
+        raise ValueError("is not a count, which is a whole number from 0 up")
+    if value > limits.LARGEST_COUNT:
+        raise ValueError(f"is more than {limits.LARGEST_COUNT:,}, which is recmem's limit")
+    return int(value)

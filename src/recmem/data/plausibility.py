@@ -1,0 +1,50 @@
+"""Data that can be read, but hardly as the study file says."""
+
+import numpy as np
+
+from recmem.arrays import Floats
+from recmem.data.design import SIDES, DataSet
+from recmem.errors import InputError
+
+# No median response takes under 50 ms or over 50 s, so the number tells its unit.
+UNIT_BOUNDARY = 50
+# Below chance by this many standard errors is rare by luck: 1 participant in 200.
+FAR_BELOW_CHANCE = -2.58
+
+
+def check_rt_unit(times: Floats, unit: str, origin: str) -> None:
+    median = np.nanmedian(times)
+    likely = "s" if median < UNIT_BOUNDARY else "ms"
+    if likely != unit:
+        words = {"s": "seconds", "ms": "milliseconds"}
+        raise InputError(
+            f"{origin}: the median response time is {median:g}, which looks like {words[likely]}, "
+            f"not {words[unit]}. Set 'rt: {{unit: {likely}}}'."
+        )
+
+
+def check_direction(datasets: list[DataSet], origin: str) -> None:
+    scores = [score for score in map(_discrimination, datasets) if score is not None]
+    below = sum(score < FAR_BELOW_CHANCE for score in scores)
+    if 2 * below > len(scores) and (design := datasets[0].design):
+        low, high = SIDES[design.task]
+        raise InputError(
+            f"{origin}: {below} of {len(scores)} participants are far below chance, so the scale "
+            f"looks reversed. If 1 means sure {high}, set 'reverse: true'. If the stimuli {low} "
+            f"and {high} are swapped, correct 'codes' or 'trees'. If the data are right as they "
+            "are, set 'reverse: false'."
+        )
+
+
+def _discrimination(dataset: DataSet) -> float | None:
+    """The z score of the correlation between the stimulus and the rating."""
+    if not (design := dataset.design):
+        return None
+    counts = np.reshape(dataset.counts, (-1, design.scale))
+    sign = dict(zip(SIDES[design.task], (-1, 1), strict=True))
+    side = np.array([sign.get(tree.stimulus, 0) for tree in design.trees])
+    rating = np.arange(design.scale)
+    by_tree, by_rating, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+    side, rating = side - side @ by_tree / total, rating - rating @ by_rating / total
+    spread = np.sqrt((side**2 @ by_tree) * (rating**2 @ by_rating) / total)
+    return float(side @ counts @ rating / spread) if spread else None

@@ -1,0 +1,80 @@
+"""Which columns of a table a study uses, and which rows it keeps."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from recmem.arrays import Bools
+from recmem.data import cells
+from recmem.data.source import Source
+from recmem.data.table import Block, Table
+from recmem.errors import InputError
+from recmem.text import listed, quoted
+
+LABELS = ("session", "participant", "condition", "strength")
+VALUES_SHOWN = 20
+
+
+def expected_names(source: Source, roles: Sequence[str]) -> list[str]:
+    named = (getattr(source.columns, role) or role for role in roles)
+    return [*named, *source.keep, *source.columns.ignore]
+
+
+def find_columns(table: Table, source: Source, roles: Sequence[str], origin: str) -> dict[str, int]:
+    """The place of each role that the study names, or that has a column of its own name."""
+    places = {
+        role: table.require(name, f"Correct 'columns.{role}' in {origin}.")
+        for role in roles
+        if (name := getattr(source.columns, role))
+    }
+    # A column called "condition" that the study uses as its strength is not a condition too.
+    taken = {*places.values(), *map(table.find, source.columns.ignore)}
+    for role in roles:
+        place = None if role in source.columns.model_fields_set else table.find(role)
+        if place is not None and place not in taken:
+            places[role] = place
+    return places
+
+
+def label(text: str) -> str:
+    if not text:
+        raise ValueError("is no label. Fill it in, or leave the row out with 'keep'")
+    return text
+
+
+class Filter:
+    """The study's `keep`. It remembers what it met, since a misspelt value would lose data."""
+
+    def __init__(self, source: Source, origin: str) -> None:
+        self.keep, self.origin = source.keep, origin
+        self.unmet = {name: set(values) for name, values in source.keep.items()}
+        self.examples: dict[str, dict[str, None]] = {name: {} for name in source.keep}
+
+    def places(self, table: Table) -> dict[str, int]:
+        return {n: table.require(n, f"Correct 'keep' in {self.origin}.") for n in self.keep}
+
+    def passes(self, block: Block, name: str, place: int, labels: Collection[int]) -> Bools:
+        spelling: Callable[[str], object] = str if place in labels else _code_or_missing
+        texts = block.columns[place].texts
+        present, wanted = set(map(spelling, texts)), set(map(spelling, self.keep[name]))
+        self.unmet[name] = {value for value in self.unmet[name] if spelling(value) not in present}
+        self.examples[name].update(dict.fromkeys(texts[:VALUES_SHOWN]))
+        return block.convert(place, lambda text: spelling(text) in wanted, np.bool_)
+
+    def check_all_met(self) -> None:
+        for name, values in self.unmet.items():
+            if values:
+                raise InputError(
+                    f"{self.origin}: 'keep' asks for {listed(sorted(values))} in the column "
+                    f"{quoted(name)}, which no row has. Its values include "
+                    f"{listed(list(self.examples[name])[:VALUES_SHOWN])}."
+                )
+
+
+def filtered_by(name: str) -> str:
+    """The reason that the table of exclusions gives."""
+    return f"filtered by {name}"
+
+
+def _code_or_missing(text: str) -> object:
+    return None if cells.is_missing(text) else cells.code(text)

@@ -1,0 +1,140 @@
+"""The keys of a study file that say where the data are and how to read them."""
+
+import glob
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from recmem import limits
+from recmem.data.design import STIMULI, UNSTUDIED, Design, Task, Tree, label_order
+from recmem.errors import InputError
+from recmem.settings import Settings
+from recmem.text import listed, quoted, require_file
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).strip() if isinstance(value, str | int | float | Path) else value
+
+
+def _one_or_many(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Label = Annotated[str, BeforeValidator(_as_typed)]
+Labels = Annotated[tuple[Label, ...], BeforeValidator(_one_or_many)]
+
+
+class Columns(Settings):
+    """The file's name for each column. `null` leaves out a column that has the default name."""
+
+    participant: Label | None = None
+    session: Label | None = None
+    condition: Label | None = None
+    strength: Label | None = None
+    stimulus: Label | None = None
+    rating: Label | None = None
+    response: Label | None = None
+    confidence: Label | None = None
+    rt: Label | None = None
+    ignore: Labels = ()
+
+    @model_validator(mode="after")
+    def _check_one_kind_of_answer(self) -> Self:
+        if self.rating and (self.response or self.confidence):
+            raise ValueError("name either 'rating', or 'response' with 'confidence', not both")
+        return self
+
+
+class Spellings(Settings):
+    old: Labels = ()
+    new: Labels = ()
+    left: Labels = ()
+    right: Labels = ()
+    neither: Labels = ()
+
+
+class Codes(Spellings):
+    """How the file spells stimuli, and responses too unless `response` says otherwise."""
+
+    response: Spellings | None = None
+
+
+class TreeColumns(Settings):
+    stimulus: Label
+    strength: Label = ""
+    condition: Label = ""
+
+    @property
+    def tree(self) -> Tree:
+        strength = "" if self.stimulus in UNSTUDIED else self.strength
+        return Tree(self.stimulus, strength, self.condition)
+
+
+class Source(Settings):
+    trials: Label | None = None
+    counts: Label | None = None
+    task: Task | None = None
+    scale: int | None = Field(None, ge=2, le=limits.SCALE)
+    columns: Columns = Columns()
+    codes: Codes = Codes()
+    keep: dict[Label, Annotated[Labels, Field(min_length=1)]] = Field(default_factory=dict)
+    reverse: bool | None = None
+    trees: tuple[TreeColumns, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_keys_agree(self) -> Self:
+        if self.trials and self.counts:
+            raise ValueError("give either 'trials' or 'counts', not both")
+        if self.trials and self.trees:
+            raise ValueError("'trees' describes a file of counts; remove it for 'trials'")
+        if (self.trials or self.trees) and not (self.task and self.scale):
+            raise ValueError("add 'task' (old-new or 2afc) and 'scale' (the number of points)")
+        if self.counts and self.reverse and not self.trees:
+            raise ValueError("'reverse' needs 'trees', to know which counts form a scale")
+        if self.task:
+            self._check_stimuli(self.task)
+        trees = [entry.tree for entry in self.trees]
+        if len(set(trees)) < len(trees):
+            twice = next(tree for i, tree in enumerate(trees) if tree in trees[:i])
+            raise ValueError(
+                f"'trees' lists {quoted(twice.name)} twice. Tell the two apart by 'condition', "
+                "or by 'strength' if the items were studied"
+            )
+        return self
+
+    def _check_stimuli(self, task: Task) -> None:
+        used = {
+            "codes": self.codes.model_fields_set - {"response"},
+            "codes.response": (self.codes.response or Spellings()).model_fields_set,
+            "trees": {entry.stimulus for entry in self.trees},
+        }
+        for key, words in used.items():
+            if strangers := sorted(words - set(STIMULI[task])):
+                raise ValueError(
+                    f"'{key}' has {listed(strangers)}, but the stimuli of the {task} task are "
+                    f"{listed(STIMULI[task])}"
+                )
+
+    def stated_design(self) -> Design | None:
+        """The design that `trees` describes."""
+        if not (self.trees and self.task and self.scale):
+            return None
+        return Design(self.task, self.scale, tuple(entry.tree for entry in self.trees))
+
+    def files(self) -> list[Path]:
+        pattern = self.trials or self.counts
+        if not pattern:
+            raise InputError("The study names no data. Add 'trials: FILE' or 'counts: FILE'.")
+        path = Path(pattern).expanduser()
+        if path.exists() or not glob.has_magic(pattern):
+            require_file(path)
+            return [path]
+        matches = sorted(glob.glob(str(path), recursive=True), key=label_order)  # noqa: PTH207
+        # Excel keeps a lock file, ~$name.xlsx, beside each open workbook.
+        files = [p for p in map(Path, matches) if p.is_file() and not p.name.startswith("~$")]
+        if not files:
+            raise InputError(f"No file matches {quoted(pattern)} in {Path.cwd()}.")
+        return files

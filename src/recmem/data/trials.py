@@ -1,0 +1,206 @@
+"""From tables with a row per trial to labels and ratings, every cell checked."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from recmem import limits
+from recmem.arrays import Bools
+from recmem.data import cells
+from recmem.data.design import ONLY_SESSION, SIDES, STIMULI, UNSTUDIED, Task
+from recmem.data.selection import LABELS, Filter, filtered_by, find_columns, label
+from recmem.data.source import Source, Spellings
+from recmem.data.table import Block, Table
+from recmem.errors import InputError
+from recmem.text import listed, quoted
+
+ANSWERS = ("rating", "response", "confidence")
+ROLES = (*LABELS, "stimulus", *ANSWERS, "rt")
+UNANSWERED = "no response"
+
+Exclusions = Counter[tuple[str, str, str]]  # trials by session, participant and reason
+
+
+def read_trials(
+    tables: Iterable[Table], source: Source, origin: str, name_by_file: bool = False
+) -> tuple[pd.DataFrame, Exclusions]:
+    """The counted trials, with ratings and RTs as the file has them, and what was left out."""
+    reader = _Reader(source, origin, name_by_file)
+    for table in tables:
+        reader.read(table)
+    reader.filter.check_all_met()
+    return reader.trials(), reader.exclusions
+
+
+class _Reader:
+    def __init__(self, source: Source, origin: str, name_by_file: bool) -> None:
+        if not (source.task and source.scale):
+            raise InputError(f"{origin}: trials need a 'task' and a 'scale'.")
+        self.source, self.origin, self.name_by_file = source, origin, name_by_file
+        self.task: Task = source.task
+        self.scale = source.scale
+        self.stimuli = _meanings(source.codes, STIMULI[self.task], origin)
+        self.responses = _meanings(source.codes.response or source.codes, SIDES[self.task], origin)
+        self.filter = Filter(source, origin)
+        self.exclusions: Exclusions = Counter()
+        self.labels: dict[str, dict[str, int]] = {role: {} for role in LABELS}
+        self.parts: dict[str, list[NDArray[Any]]] = {}
+        self.first: tuple[str, set[str]] | None = None
+        self.rows = 0
+
+    def read(self, table: Table) -> None:
+        places, keep = self.columns(table), self.filter.places(table)
+        self.check_like_first(table, set(places))
+        absent = {"session": ONLY_SESSION, "participant": Path(table.name).stem}
+        label_places = [places[role] for role in LABELS if role in places]
+        for block in table.blocks([*places.values(), *keep.values()]):
+            self.rows += len(block)
+            limits.refuse_above(limits.ROWS, self.rows, "rows", self.source.trials or table.name)
+            checks = {
+                filtered_by(name): self.filter.passes(block, name, place, label_places)
+                for name, place in keep.items()
+            }
+            checks[UNANSWERED] = self.answered(block, places)
+            kept = np.ones(len(block), dtype=bool)
+            for reason, passes in checks.items():
+                self.exclude(block.where(kept & ~passes), places, absent, reason)
+                kept &= passes
+            if kept.any():
+                self.add(block.where(kept), places, absent)
+
+    def columns(self, table: Table) -> dict[str, int]:
+        named = self.source.columns
+        places = find_columns(table, self.source, ROLES, self.origin)
+        two_steps = named.response or named.confidence
+        if two_steps or ("rating" not in places and "response" in places):
+            places.pop("rating", None)
+            needed = ["response", "confidence"] if self.scale > 2 else ["response"]
+            self.check_halves(table, places)
+        else:
+            places = {role: places[role] for role in places if role not in ANSWERS[1:]}
+            needed = ["rating"]
+        for role in (*([] if self.name_by_file else ["participant"]), "stimulus", *needed):
+            if role not in places:
+                remedy = f"Give the file's name for it in {self.origin}: columns: {{{role}: NAME}}."
+                places[role] = table.require(role, remedy)
+        return places
+
+    def check_halves(self, table: Table, places: dict[str, int]) -> None:
+        if self.scale % 2:
+            raise InputError(
+                f"{self.origin}: with a response and a confidence, 'scale' is twice the number of "
+                f"confidence levels, so it cannot be {self.scale}."
+            )
+        if self.scale == 2 and not self.source.columns.confidence:
+            places.pop("confidence", None)
+
+    def check_like_first(self, table: Table, roles: set[str]) -> None:
+        self.first = first_name, first_roles = self.first or (table.name, roles)
+        if roles != first_roles:
+            raise InputError(
+                f"Only one of {first_name} and {table.name} has the column "
+                f"{listed(sorted(roles ^ first_roles))}. All files need the same columns."
+            )
+
+    def answered(self, block: Block, places: dict[str, int]) -> Bools:
+        def given(role: str) -> Bools:
+            codes = self.responses if role == "response" else {}
+            return block.convert(
+                places[role], lambda t: not cells.is_missing(t) or cells.code(t) in codes, bool
+            )
+
+        return np.logical_and.reduce([given(role) for role in ANSWERS if role in places])
+
+    def exclude(
+        self, block: Block, places: dict[str, int], absent: dict[str, str], reason: str
+    ) -> None:
+        sessions, participants = (
+            block.convert(places[role], str) if role in places else [absent[role]] * len(block)
+            for role in ("session", "participant")
+        )
+        self.exclusions.update(zip(sessions, participants, [reason] * len(block), strict=True))
+
+    def add(self, block: Block, places: dict[str, int], absent: dict[str, str]) -> None:
+        words = STIMULI[self.task]
+        stimulus = block.convert(places["stimulus"], self.decoder(self.stimuli, words), np.int8)
+        studied = np.array([word not in UNSTUDIED for word in words])[stimulus]
+        part = {"stimulus": stimulus, "rating": self.ratings(block, places)}
+        for role, known in self.labels.items():
+            part[role] = np.zeros(len(block), dtype=np.int32)
+            labelled = (studied | (role != "strength")) & (role in places)
+            if not labelled.all():
+                part[role][:] = known.setdefault(absent.get(role, ""), len(known))
+            if labelled.any():
+                rows = block.only(places[role]).where(labelled)
+                part[role][labelled] = rows.convert(places[role], _numberer(known), np.int32)
+            limits.refuse_above(limits.DATA_SETS, len(known), f"{role} labels", block.name)
+        if "rt" in places:
+            part["rt"] = block.numbers(places["rt"])
+        for name, values in part.items():
+            self.parts.setdefault(name, []).append(values)
+
+    def ratings(self, block: Block, places: dict[str, int]) -> NDArray[np.int16]:
+        if "rating" in places:
+            return block.convert(places["rating"], self.point(self.scale), np.int16)
+        half = self.scale // 2
+        high = block.convert(
+            places["response"], self.decoder(self.responses, SIDES[self.task]), bool
+        )
+        confidence: Any = 1
+        if "confidence" in places:
+            confidence = block.convert(places["confidence"], self.point(half), np.int16)
+        return np.where(high, half + confidence, half + 1 - confidence).astype(np.int16)
+
+    def decoder(self, meanings: dict[object, int], words: Sequence[str]) -> Callable[[str], int]:
+        def decode(text: str) -> int:
+            if (meaning := meanings.get(cells.code(text))) is None:
+                raise ValueError(
+                    f"is not a code for {' or '.join(words)}. Say how the file spells them under "
+                    f"'codes' in {self.origin}, or leave such rows out with 'keep'"
+                )
+            return meaning
+
+        return decode
+
+    def point(self, highest: int) -> Callable[[str], int]:
+        def on_scale(text: str) -> int:
+            value = cells.number(text)
+            if not (1 <= value <= highest and value.is_integer()):
+                raise ValueError(
+                    f"is not a whole number from 1 to {highest}. Check 'scale: {self.scale}' in "
+                    f"{self.origin}, or leave such rows out with 'keep'"
+                )
+            return int(value)
+
+        return on_scale
+
+    def trials(self) -> pd.DataFrame:
+        if not self.parts:
+            why = "every row is filtered out or unanswered" if self.rows else "it has no rows"
+            raise InputError(f"{self.source.trials or self.origin} holds no trials: {why}.")
+        columns = {name: np.concatenate(self.parts.pop(name)) for name in list(self.parts)}
+        names = {role: list(known) for role, known in self.labels.items()}
+        names["stimulus"] = list(STIMULI[self.task])
+        labels = {n: pd.Categorical.from_codes(columns.pop(n), names[n]) for n in names}
+        return pd.DataFrame(labels | columns, copy=False)
+
+
+def _numberer(known: dict[str, int]) -> Callable[[str], int]:
+    return lambda text: known.setdefault(label(text), len(known))
+
+
+def _meanings(spellings: Spellings, words: Sequence[str], origin: str) -> dict[object, int]:
+    meanings: dict[object, int] = {}
+    for place, word in enumerate(words):
+        for spelling in getattr(spellings, word) or [word]:
+            if (other := meanings.setdefault(cells.code(spelling), place)) != place:
+                raise InputError(
+                    f"{origin}: under 'codes', {quoted(spelling)} means both {words[other]} and "
+                    f"{word}. Give each its own code."
+                )
+    return meanings

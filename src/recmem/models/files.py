@@ -1,0 +1,220 @@
+"""The model files of MPTinR, TreeBUGS and multiTree: `.model` and `.eqn`."""
+
+import math
+import random
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from recmem import limits
+from recmem.data.design import label_order
+from recmem.errors import InputError
+from recmem.models.bounds import Bounds, file_ranges
+from recmem.models.equations import Equations, Range, Restriction
+from recmem.models.expression import Expression, substitute, total
+from recmem.models.syntax import parse_expression, without_comment, write_expression
+from recmem.text import listed, quoted
+
+TOLERANCE = 1e-6
+TRIAL_POINTS = 3
+EQN_FIELDS = re.compile(r"([^\s;]+)[\s;]+([^\s;]+)[\s;]+(.+)")
+
+
+@dataclass(frozen=True)
+class _Line:
+    row: int
+    term: Expression
+    tree: str
+    category: str = ""
+    follows_comment: bool = False
+
+
+Values = Mapping[Expression, Sequence[float]]  # of each line, at a few points
+
+
+def parse_model(
+    text: str, filename: str, bounds: Bounds | None = None, restrictions: Sequence[Restriction] = ()
+) -> Equations:
+    """`restrictions` are not applied: they only excuse the parameters they fix from `bounds`."""
+    is_eqn = PurePath(filename).suffix.lower() == ".eqn"
+    rows = re.split(r"\r\n?|\n", text)
+    lines = _eqn_lines(rows, filename) if is_eqn else _model_lines(rows, filename)
+    if not lines:
+        raise InputError(f"{filename} holds no equations.")
+    ranges = file_ranges([line.term for line in lines], bounds or {}, restrictions, filename)
+    limits.refuse_above(limits.PARAMETERS, len(ranges), "parameters", filename)
+    values = _trial_values([line.term for line in lines], ranges)
+    trees = _eqn_trees(lines) if is_eqn else _model_trees(lines, values)
+    for name, tree in trees.items():
+        _check_sum(tree, values, f"{filename}: tree {name}")
+    if is_eqn:
+        return _add_branches(list(trees.values()), ranges, filename)
+    return Equations(tuple(tuple(line.term for line in tree) for tree in trees.values()), ranges)
+
+
+def _term(code: str, row: int, filename: str) -> Expression:
+    return parse_expression(code, f"{filename}, line {row} ({quoted(code)})")
+
+
+def _model_lines(rows: list[str], filename: str) -> list[_Line]:
+    lines: list[_Line] = []
+    blanks, follows_comment = 0, False
+    for row, text in enumerate(rows, 1):
+        if code := without_comment(text):
+            lines.append(_Line(row, _term(code, row, filename), str(blanks), "", follows_comment))
+            limits.refuse_above(limits.CATEGORIES, len(lines), "categories", filename)
+        blanks += not text.strip()
+        follows_comment = not code
+    return lines
+
+
+def _model_trees(lines: list[_Line], values: Values) -> dict[str, list[_Line]]:
+    """A blank line ends a tree. So does a comment line, if the tree is complete."""
+    trees = [[lines[0]]]
+    for line in lines[1:]:
+        last = trees[-1]
+        if line.tree != last[0].tree or (line.follows_comment and _is_one(_sum(last, values))):
+            trees.append([])
+        trees[-1].append(line)
+    return {str(place): tree for place, tree in enumerate(trees, 1)}
+
+
+def _eqn_lines(rows: list[str], filename: str) -> list[_Line]:
+    codes = [(row, without_comment(text)) for row, text in enumerate(rows, 1)]
+    entries = [(row, code, EQN_FIELDS.fullmatch(code)) for row, code in codes if code.strip("=")]
+    later_trees = {fields[1] for _, _, fields in entries[1:] if fields}
+    # The first line is a count or a title, unless it belongs to one of the trees.
+    if entries and not ((first := entries[0][2]) and first[1] in later_trees):
+        del entries[0]
+    lines = []
+    for row, code, fields in entries:
+        if not fields:
+            raise InputError(
+                f"{filename}, line {row} ({quoted(code)}): a line of an .eqn file holds a tree, "
+                "a category and a branch, as in 'old hit (1-Do)*g'."
+            )
+        tree, category = fields[1].strip('"'), fields[2].strip('"')
+        lines.append(_Line(row, _term(fields[3].strip('"'), row, filename), tree, category))
+    return lines
+
+
+def _eqn_trees(lines: list[_Line]) -> dict[str, list[_Line]]:
+    trees: dict[str, list[_Line]] = {}
+    for line in lines:
+        trees.setdefault(quoted(line.tree), []).append(line)
+    return trees
+
+
+def _add_branches(trees: list[list[_Line]], ranges: dict[str, Range], filename: str) -> Equations:
+    branches: list[dict[tuple[str, str], list[Expression]]] = [{} for _ in trees]
+    for tree, by_category in zip(trees, branches, strict=True):
+        for line in tree:
+            by_category.setdefault((line.tree, line.category), []).append(line.term)
+    pairs = [pair for by_category in branches for pair in by_category]
+    limits.refuse_above(limits.CATEGORIES, len(pairs), "categories", filename)
+    names = tuple(category for _, category in pairs)
+    if len(set(names)) < len(names):  # each tree names or numbers its categories afresh
+        names = tuple(f"{tree}_{category}" for tree, category in pairs)
+    equations = tuple(tuple(map(total, by_category.values())) for by_category in branches)
+    return Equations(equations, ranges, names)
+
+
+def _trial_values(terms: list[Expression], ranges: Mapping[str, Range]) -> Values:
+    """A sum that is 1 at a few arbitrary points is 1 everywhere."""
+    generator = random.Random(0)
+
+    def draw(allowed: Range) -> float:
+        start = max(allowed.lower, min(0, allowed.upper - 1))
+        return start + min(1, allowed.upper - start) * generator.uniform(0.2, 0.8)
+
+    points = [{name: draw(ranges[name]) for name in ranges} for _ in range(TRIAL_POINTS)]
+    results = [substitute(terms, point) for point in points]
+    return {term: [node.value for node in at] for term, *at in zip(terms, *results, strict=True)}
+
+
+def _sum(tree: list[_Line], values: Values) -> float:
+    """The sum that is furthest from 1, at the points where it is defined."""
+    sums = map(sum, zip(*(values[line.term] for line in tree), strict=True))
+    return max(filter(math.isfinite, sums), key=lambda value: abs(value - 1), default=math.nan)
+
+
+def _is_one(value: float) -> bool:
+    return abs(value - 1) < TOLERANCE
+
+
+def _check_sum(tree: list[_Line], values: Values, where: str) -> None:
+    if _is_one(found := _sum(tree, values)):
+        return
+    first, last = tree[0].row, tree[-1].row
+    where += f" (line {first})" if first == last else f" (lines {first} to {last})"
+    if math.isnan(found):
+        raise InputError(
+            f"{where} is undefined. Look for a division by 0, or a negative log or sqrt."
+        )
+    layout = "" if tree[0].category else ", and that blank lines stand between trees only"
+    raise InputError(
+        f"{where} does not sum to 1: at trial values of the parameters it sums to {found:.7g}. "
+        f"Check that no branch is missing, mistyped or there twice{layout}."
+    )
+
+
+def match_columns(
+    equations: Equations, categories: Sequence[str], filename: str, data_name: str
+) -> tuple[int, ...]:
+    """For each of the model's categories, tree by tree, its place among the data's."""
+    size, names = sum(map(len, equations.trees)), equations.categories
+    for spelling in (str, _loosely):
+        places = {spelling(name): place for place, name in enumerate(categories)}
+        if names and len(categories) == size == len(places.keys() & map(spelling, names)):
+            return tuple(places[spelling(name)] for name in names)
+    if names and not _by_number(names, categories):
+        absent = [name for name in names if name not in categories]
+        extra = [name for name in categories if name not in names]
+        raise InputError(
+            f"The categories of {filename} do not match the columns of {data_name}."
+            + (f" Only in the model: {listed(absent)}." if absent else "")
+            + (f" Only in the data: {listed(extra)}." if extra else "")
+            + " Rename them, or list columns that are not counts under 'columns: {ignore: [...]}'."
+        )
+    if size != len(categories):
+        raise InputError(
+            f"{filename} has {size} categories, but {data_name} has {len(categories)}: "
+            f"{listed(categories)}. List columns that are not counts under "
+            "'columns: {ignore: [...]}'."
+        )
+    if not names:
+        return tuple(range(size))
+    ranks = {name: rank for rank, name in enumerate(sorted(names, key=label_order))}
+    return tuple(ranks[name] for name in names)
+
+
+def _loosely(name: str) -> str:
+    """Without letter case, or the X that R puts before a numeric column name."""
+    return re.sub(r"^x(?=[0-9])", "", name.casefold())
+
+
+def _by_number(names: Sequence[str], columns: Sequence[str]) -> bool:
+    """Whether the model numbers its categories, and the data's header names none of them."""
+    numbered = all(re.fullmatch(r"([0-9]+_)?[0-9]+", name) for name in names)
+    return numbered and not set(names) & set(columns)
+
+
+def write_model(
+    trees: Sequence[Sequence[Expression]], heading: Sequence[str] = (), labels: Sequence[str] = ()
+) -> str:
+    """A `.model` file. `heading` goes on top, and each category's label after its equation.
+
+    No comment gets a line of its own inside a tree, where MPTinR would take it for the tree's end.
+    """
+    remaining = iter(labels)
+
+    def comment(text: str) -> str:
+        return " ".join(["#", *text.split()])
+
+    def line(term: Expression) -> str:
+        label = next(remaining, "")
+        return write_expression(term) + (f"  {comment(label)}" if label else "")
+
+    blocks = [map(comment, heading), *(map(line, tree) for tree in trees)]
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
