@@ -14,6 +14,7 @@ class RtSettings(Settings):
     )
     bootstrap: NonNegativeInt = Field(500, description="Bootstrap samples per effect; 0 for none.")
     shard_size: PositiveInt = Field(250, description="Bootstrap samples per job.")
+    trimmed_fit: bool = Field(True, description="Show a fit without outlying RTs beside Table 2.")
 
     @field_validator("range")
     @classmethod

@@ -4,7 +4,6 @@ The correction is Greenhouse and Geisser's (1959); generalised η² is Olejnik a
 with every factor taken as manipulated.
 """
 
-from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -30,8 +29,7 @@ def anova(
     rows, total_error = [], 0.0
     for order in range(len(within) + 1):
         for factors in combinations(within, order):
-            bases = (_basis(shape[factor], factor in factors) for factor in within)
-            scores = cells @ reduce(np.kron, bases, np.ones((1, 1)))
+            scores = cells @ _contrasts(shape, factors)
             means = np.array([scores[group == index].mean(0) for index in range(len(sizes))])
             residuals = scores - means[group]
             products = residuals.T @ residuals
@@ -81,7 +79,10 @@ def _cell_means(
     return means.to_numpy(float), group, shape
 
 
-def _basis(levels: int, contrasts: bool) -> Floats:
-    """Orthonormal contrasts among the levels, or else their normalised sum."""
-    basis = np.linalg.qr(np.ones((levels, 1)), mode="complete").Q
-    return basis[:, 1:] if contrasts else basis[:, :1]
+def _contrasts(shape: dict[str, int], factors: tuple[str, ...]) -> Floats:
+    """Orthonormal contrasts among the cells for one effect, which sum over the other factors."""
+    contrasts = np.ones((1, 1))
+    for factor, levels in shape.items():
+        basis = np.linalg.qr(np.ones((levels, 1)), mode="complete").Q
+        contrasts = np.kron(contrasts, basis[:, 1:] if factor in factors else basis[:, :1])
+    return np.asarray(contrasts, float)

@@ -1,0 +1,12 @@
+from recmem.plots.rt import draw_rt_by_state
+from recmem.plots.style import saved_figure
+from recmem.tidy import read_csv
+from recmem.workflow.job import Job, run
+
+
+def main(job: Job) -> None:
+    with saved_figure(job.output.figure, job.settings["note"]) as figure:
+        draw_rt_by_state(figure, read_csv(job.input.states))
+
+
+run(main)

@@ -1,0 +1,61 @@
+"""The parametric bootstrap of a likelihood-ratio test between two mixed models."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from recmem.arrays import Floats
+from recmem.rt.mixed import Cells, MixedModel
+from recmem.seeds import stream
+
+Sample = tuple[str, int, float, bool]  # effect, number, χ², whether both fits converged
+
+
+@dataclass(frozen=True)
+class Nulls:
+    """The full model's fixed design and, for each effect to test, the fit without it."""
+
+    cells: Cells
+    full: Floats
+    reduced: Mapping[str, tuple[Floats, Floats]]  # its fixed design and its covariance factors
+
+
+def bootstrap(nulls: Nulls, samples: range, seed: int, study: str = "") -> Iterator[Sample]:
+    """Simulate from each reduced fit and refit both models.
+
+    The test statistic depends on neither the reduced model's fixed effects nor the unit of time,
+    so the covariance factors are all that the simulation takes from the fit.
+    """
+    model = MixedModel(nulls.cells)
+    for sample in samples:
+        for effect, (fixed, factors) in nulls.reduced.items():
+            products = model.simulate(factors, stream(seed, study, "rt bootstrap", effect, sample))
+            reduced = model.fit(fixed, [model.near(factors)], products)
+            full = model.fit(nulls.full, [model.near(reduced.factors)], products)
+            if full.deviance > reduced.deviance:
+                full = model.fit(nulls.full, [reduced.factors], products)
+            chi2 = max(reduced.deviance - full.deviance, 0.0)
+            yield effect, sample, chi2, reduced.converged and full.converged
+
+
+def save_nulls(nulls: Nulls | None, path: Path) -> None:
+    arrays = {}
+    if nulls:
+        arrays = vars(nulls.cells) | {"full": nulls.full, "effects": np.array(list(nulls.reduced))}
+        for effect, (fixed, factors) in nulls.reduced.items():
+            arrays |= {f"fixed {effect}": fixed, f"factors {effect}": factors}
+    np.savez(path, allow_pickle=False, **arrays)
+
+
+def load_nulls(path: Path) -> Nulls | None:
+    with np.load(path) as saved:
+        if not saved:
+            return None
+        cells = Cells(saved["participant"], saved["session"], saved["products"])
+        reduced = {
+            effect: (saved[f"fixed {effect}"], saved[f"factors {effect}"])
+            for effect in saved["effects"].tolist()
+        }
+        return Nulls(cells, saved["full"], reduced)

@@ -1,0 +1,124 @@
+"""Kellen et al.'s mixed model of response times, with a likelihood-ratio test of each effect."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from recmem.errors import InputError
+from recmem.rt.bootstrap import Nulls
+from recmem.rt.mixed import Fit, MixedModel
+from recmem.rt.terms import Terms, model_terms
+from recmem.rt.trimming import trimmed
+
+BOOTSTRAPPED = ("strength", "p_detect", "session:strength")
+TEST = ["estimate", "chi2", "df", "p", "deviance", "converged"]
+RANDOM = ["term", "first", "second", "covariance", "correlation"]
+SUMMARY = ["trials", "participants", "formula", "deviance", "residual_sd", "singular", "left_out"]
+
+
+@dataclass(frozen=True)
+class MixedAnalysis:
+    """Where the model cannot be fitted, `summary.left_out` says why and the rest is empty."""
+
+    effects: pd.DataFrame  # a row per effect; `deviance` is that of the model without it
+    random: pd.DataFrame  # a row per variance and covariance
+    summary: pd.DataFrame  # a row per fit
+    nulls: Nulls | None
+
+
+def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnalysis:
+    """`trials` has the columns participant, session, strength, p_detect and rt (in ms)."""
+    trials = trials[["participant", "session", "strength", "p_detect", "rt"]].dropna()
+    fits = {"all": _analysis(trials)}
+    effects = fits["all"].effects
+    if trimmed_fit and fits["all"].nulls:
+        fits["trimmed"] = _analysis(trimmed(trials))
+        beside = fits["trimmed"].effects[["effect", *TEST]]
+        effects = effects.merge(beside, how="left", on="effect", suffixes=("", "_trimmed"))
+    random, summary = (
+        pd.concat({name: getattr(fit, part) for name, fit in fits.items()}, names=["fit"])
+        .reset_index("fit")
+        .reset_index(drop=True)
+        for part in ("random", "summary")
+    )
+    return MixedAnalysis(effects, random, summary, fits["all"].nulls)
+
+
+def _analysis(trials: pd.DataFrame) -> MixedAnalysis:
+    summary = {"trials": len(trials), "participants": trials.participant.nunique()}
+    rows, random, nulls = [], [], None
+    try:
+        terms = model_terms(trials)
+    except InputError as reason:
+        summary["left_out"] = str(reason)
+    else:
+        model = MixedModel(terms.cells)
+        fits = _nested_fits(model, terms)
+        full = fits.pop("")
+        rows = [_test(terms, name, full, fits.get(name)) for name in terms.effects]
+        random = _covariances(terms, full)
+        reduced = {n: (terms.fixed(n), fits[n].factors) for n in BOOTSTRAPPED if n in fits}
+        nulls = Nulls(terms.cells, terms.fixed(), reduced)
+        summary |= {
+            "formula": _formula(terms, model),
+            "deviance": full.deviance,
+            "residual_sd": full.variance**0.5,
+            "singular": model.singular(full),
+        }
+    return MixedAnalysis(
+        pd.DataFrame(rows, columns=["effect", *TEST, "estimate_is"]),
+        pd.DataFrame(random, columns=RANDOM),
+        pd.DataFrame([summary], columns=SUMMARY),
+        nulls,
+    )
+
+
+def _nested_fits(model: MixedModel, terms: Terms) -> dict[str, Fit]:
+    """The full fit, under "", and one without each effect that can be tested."""
+    designs = {"": terms.fixed()} | {n: terms.fixed(n) for n in terms.effects if terms.df(n)}
+    first = [model.fit(fixed, model.starts()).factors for fixed in designs.values()]
+    # Each model also starts from the others' solutions, so that no test rests on a local optimum.
+    fits = {
+        name: model.fit(fixed, [own, *map(model.near, first)])
+        for (name, fixed), own in zip(designs.items(), first, strict=True)
+    }
+    return fits | {"": model.fit(designs[""], [fit.factors for fit in fits.values()])}
+
+
+def _test(terms: Terms, name: str, full: Fit, reduced: Fit | None) -> dict[str, object]:
+    row = {
+        "effect": name,
+        "estimate": terms.estimate(name, full.coefficients),
+        "df": terms.df(name),
+        "converged": full.converged,
+        "estimate_is": terms.effects[name].meaning,
+    }
+    if reduced is None:
+        return row
+    chi2 = max(reduced.deviance - full.deviance, 0.0)
+    return row | {
+        "chi2": chi2,
+        "p": chdtrc(terms.df(name), chi2),
+        "deviance": reduced.deviance,
+        "converged": full.converged and reduced.converged,
+    }
+
+
+def _covariances(terms: Terms, fit: Fit) -> list[tuple[str, str, str, float, float]]:
+    names, rows = terms.column_names, []
+    for term, matrix in zip(("participant", "participant:session"), fit.covariances, strict=False):
+        correlations = matrix / np.sqrt(np.outer(matrix.diagonal(), matrix.diagonal()))
+        for i, j in combinations_with_replacement(range(len(names)), 2):
+            rows.append((term, names[i], names[j], matrix[i, j], correlations[i, j]))
+    return rows
+
+
+def _formula(terms: Terms, model: MixedModel) -> str:
+    slopes = "strength + p_detect" if "strength" in terms.effects else "p_detect"
+    grouped = f"({slopes})" if "strength" in terms.effects else slopes
+    fixed = f"session * {grouped}" if "session" in terms.effects else slopes
+    groups = ("participant", "participant:session")[: model.terms]
+    return " + ".join([f"rt ~ {fixed}", *(f"({slopes} | {group})" for group in groups)])

@@ -1,0 +1,106 @@
+"""Mean response times by strength, condition and state, and the ANOVA on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from recmem.data.design import levels
+from recmem.stats.anova import COLUMNS, anova
+
+DETECTED = 0.5  # a response with a higher p_detect counts as coming from the detect-old state
+
+
+@dataclass(frozen=True)
+class Description:
+    means: pd.DataFrame  # of participants' means; an empty condition stands for all conditions
+    states: pd.DataFrame  # each participant's means in the states `any`, `detect` and `other`
+    anova: pd.DataFrame
+    remarks: dict[str, list[str]]  # by session: what its ANOVA leaves out, and why
+
+
+def describe(trials: pd.DataFrame) -> Description:
+    """`trials` has the columns participant, session, condition, strength, p_detect and rt."""
+    keys = [trials[key] for key in ("session", "participant", "condition", "strength")]
+    detected = (trials.p_detect > DETECTED).rename("detected")
+    summed = trials.assign(known=trials.p_detect.notna()).groupby(
+        [*keys, detected, "known"], observed=True
+    )
+    sums = summed.agg(total=("rt", "sum"), trials=("rt", "size"), p_detect=("p_detect", "sum"))
+    sums = sums.reset_index().astype({key.name: str for key in keys})
+    order = {name: levels(sums[name]) for name in ("session", "participant", "condition")}
+    order["condition"] = levels(["", *order["condition"]])
+    order["strength"] = _weakest_first(sums)
+
+    def ordered(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+        def rank(column: pd.Series) -> pd.Series:
+            return pd.Index(order[column.name]).get_indexer(column)
+
+        return table.sort_values(by, key=rank, kind="stable", ignore_index=True)
+
+    tests, remarks = [], {}
+    for session in order["session"]:
+        result, remarks[session] = _session_anova(sums[sums.session == session])
+        tests += [{"session": session} | row for row in result.to_dict("records")]
+    return Description(
+        ordered(_group_means(sums), ["session", "condition", "strength"]),
+        ordered(_state_means(sums), ["session", "strength", "participant"]),
+        pd.DataFrame(tests, columns=["session", *COLUMNS, "participants"]),
+        remarks,
+    )
+
+
+def _weakest_first(sums: pd.DataFrame) -> list[str]:
+    """Labels such as `weak` and `strong` have no order, but their mean p_detect has."""
+    known = sums[sums.known].groupby("strength")[["p_detect", "trials"]].sum()
+    detection = known.p_detect / known.trials
+    return sorted(levels(sums.strength), key=lambda s: (detection.get(s, np.inf), s != "new"))
+
+
+def _own_means(sums: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    cells = sums.groupby(["session", "participant", *by], as_index=False)[["total", "trials"]].sum()
+    return cells.assign(rt=cells.total / cells.trials).drop(columns="total")
+
+
+def _group_means(sums: pd.DataFrame) -> pd.DataFrame:
+    both = pd.concat([sums.assign(condition=""), sums[sums.condition != ""]])
+    own = _own_means(both, ["condition", "strength"])
+    return own.groupby(["session", "condition", "strength"], as_index=False).agg(
+        participants=("rt", "size"), trials=("trials", "sum"), rt=("rt", "mean"), sd=("rt", "std")
+    )
+
+
+def _state_means(sums: pd.DataFrame) -> pd.DataFrame:
+    known = sums[sums.known]
+    split = known.assign(state=np.where(known.detected, "detect", "other"))
+    return _own_means(pd.concat([sums.assign(state="any"), split]), ["strength", "state"])
+
+
+def _session_anova(sums: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    factors = [name for name in ("strength", "condition") if sums[name].nunique() > 1]
+    remarks = []
+    if len(factors) == 2 and _complete_means(sums, factors).participant.nunique() < 2:
+        factors = ["strength"]
+        remarks.append(
+            "Strength and condition are not fully crossed, so the ANOVA omits condition."
+        )
+    if not factors:
+        return pd.DataFrame(), ["There is no ANOVA: neither strength nor condition varies."]
+    means = _complete_means(sums, factors)
+    people, everyone = means.participant.nunique(), sums.participant.nunique()
+    if people < 2:
+        reason = f"it needs two participants with response times at every {factors[0]}"
+        return pd.DataFrame(), [f"There is no ANOVA: {reason}."]
+    result = anova(means, "rt", "participant", factors)
+    if not (result.mse > 1e-12 * means.rt.abs().mean() ** 2).all():
+        return pd.DataFrame(), ["There is no ANOVA: the effects do not vary between participants."]
+    if people < everyone:
+        lacking = f"{everyone - people} of {everyone} participants"
+        remarks.append(f"The ANOVA omits {lacking} for lack of response times in some cell.")
+    return result.assign(participants=people), remarks
+
+
+def _complete_means(sums: pd.DataFrame, factors: list[str]) -> pd.DataFrame:
+    means = _own_means(sums, factors)
+    cells = means.groupby("participant").rt.transform("size")
+    return means[cells == sums[factors].nunique().prod()]

@@ -1,0 +1,156 @@
+"""A linear mixed model with correlated slopes for participants and for their sessions, by ML.
+
+In every session the fixed effects are coefficients of the same columns Z as the random ones.
+The factors of the covariances are square, not triangular: a triangular factor adds false optima
+where a variance is zero, which is the usual case here.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recmem.arrays import Floats, Ints
+from recmem.rt.descent import descend
+from recmem.rt.deviance import LANES, Problem, workspace
+
+# Starting variances of the two random terms, as multiples of a cell's sampling variance.
+STARTS = ((3.0, 3.0), (100.0, 0.3), (0.3, 100.0))
+STEPS, ROUNDS = 60, 50
+SETTLED = 1e-5  # a round that gains less deviance than this ends the search
+NEGLIGIBLE = 1e-3  # a variance below this multiple of a cell's sampling variance counts as zero
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A cell is one participant's trials in one session. Both are numbered from 0, without gaps."""
+
+    participant: Ints
+    session: Ints
+    products: Floats  # cell × [Z y] × [Z y]. Z's first column is the intercept.
+
+    @property
+    def trials(self) -> Floats:
+        return self.products[:, 0, 0]
+
+
+@dataclass(frozen=True)
+class Fit:
+    deviance: float
+    coefficients: Floats  # session × column of Z
+    factors: Floats  # random term × column of Z × column of Z
+    variance: float
+    converged: bool
+
+    @property
+    def covariances(self) -> Floats:
+        return self.variance * self.factors @ self.factors.mT
+
+
+class MixedModel:
+    """The design of a set of cells, laid out once for any number of fits."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        self.participants = int(cells.participant.max()) + 1
+        # Where nobody has two sessions, the second random term would repeat the first.
+        self.terms = 2 if len(cells.participant) > self.participants else 1
+        self.columns = cells.products.shape[1] - 1
+        self._sampling = np.linalg.inv(cells.products[:, :-1, :-1].mean(0))
+        self._unit = np.linalg.cholesky(self._sampling)
+        self._lanes, self._sizes, self._places = _blocks(cells)
+
+    def starts(self) -> list[Floats]:
+        return [np.sqrt(start[: self.terms])[:, None, None] * self._unit for start in STARTS]
+
+    def near(self, factors: Floats) -> Floats:
+        """A start beside an earlier solution. No step can raise a factor's rank, so it is full."""
+        return np.linalg.cholesky(factors @ factors.mT + 0.1 * self._sampling).astype(float)
+
+    def fit(self, fixed: Floats, starts: Iterable[Floats], products: Floats | None = None) -> Fit:
+        """The best fit from `starts`, of the observed cells unless `products` replaces them.
+
+        Each column of `fixed` is one independent fixed effect, as coefficients of each session's Z.
+        """
+        problem = self.problem(fixed, products)
+        return min((self._search(problem, start) for start in starts), key=lambda fit: fit.deviance)
+
+    def problem(self, fixed: Floats, products: Floats | None = None) -> Problem:
+        products = self.cells.products if products is None else products
+        padded = np.concatenate([products, np.zeros_like(products[:1])])
+        lanes = np.ascontiguousarray(np.moveaxis(padded[self._lanes], 2, -1))
+        design = np.zeros(np.add(fixed.shape, 1))
+        design[:-1, :-1], design[-1, -1] = fixed, 1
+        return Problem(lanes, self._sizes, self._places, design, int(self.cells.trials.sum()))
+
+    def singular(self, fit: Fit) -> bool:
+        """Whether some combination of random effects has no variance."""
+        spreads = np.linalg.svdvals(np.linalg.solve(self._unit, fit.factors))
+        return bool(spreads.min() ** 2 < NEGLIGIBLE)
+
+    def simulate(self, factors: Floats, rng: np.random.Generator) -> Floats:
+        """The cells' products for new data, with no fixed effects and a residual variance of 1.
+
+        The products are drawn from their exact distribution, without drawing each trial.
+        """
+        roots, spanned = self._roots
+        effects = rng.standard_normal((self.participants, self.columns)) @ factors[0].T
+        effects = effects[self.cells.participant]
+        if self.terms == 2:
+            effects += rng.standard_normal(effects.shape) @ factors[1].T
+        projected = np.matvec(roots, effects) + spanned * rng.standard_normal(effects.shape)
+        remainder = rng.gamma((self.cells.trials - spanned.sum(1)) / 2, 2)  # χ², which may lack df
+        products = self.cells.products.copy()
+        products[:, -1, :-1] = products[:, :-1, -1] = np.vecmat(projected, roots)
+        products[:, -1, -1] = np.sum(projected**2, axis=1) + remainder
+        return products
+
+    @cached_property
+    def _roots(self) -> tuple[Floats, Floats]:
+        """R with R'R = Z'Z for each cell, and which of R's rows are not zero."""
+        values, vectors = np.linalg.eigh(self.cells.products[:, :-1, :-1])
+        spanned = 1.0 * (values > 1e-11 * values[:, -1:])
+        return np.sqrt(spanned * values)[:, :, None] * vectors.mT, spanned
+
+    def _search(self, problem: Problem, start: Floats) -> Fit:
+        work, factors, previous = workspace(problem), start.copy(), np.inf
+        for _ in range(ROUNDS):
+            inverse = self._inverse_hessian(factors)
+            deviance = descend(problem, work, factors, inverse, STEPS, SETTLED / 10)
+            if converged := previous - deviance < SETTLED:
+                break
+            previous = deviance
+        coefficients = -work.weights[:-1].reshape(-1, self.columns)
+        return Fit(deviance, coefficients, factors, float(work.variance[0]), converged)
+
+    def _inverse_hessian(self, factors: Floats) -> Floats:
+        """A rough one: a covariance is known only as well as the estimates that it scatters."""
+        scatter = self._sampling + np.cumsum((factors @ factors.mT)[::-1], axis=0)[::-1]
+        terms, columns = np.eye(self.terms), np.eye(self.columns)
+        inverse = np.einsum("tik,tu,jl->tijukl", scatter / self.participants / 2, terms, columns)
+        return np.ascontiguousarray(inverse.reshape(factors.size, factors.size))
+
+
+def _blocks(cells: Cells) -> tuple[Ints, Ints, Ints]:
+    """Each block's cell numbers (session × lane, −1 for none), and its size and places."""
+    columns, sessions = cells.products.shape[1] - 1, cells.session.max() + 1
+    numbers = np.full((cells.participant.max() + 1, sessions), -1)
+    numbers[cells.participant, cells.session] = np.arange(len(cells.session))
+    alike = defaultdict(list)
+    for own in numbers:
+        alike[tuple(np.flatnonzero(own >= 0))].append(own[own >= 0])
+    blocks = [
+        (np.array(taken), np.array(people[first : first + LANES]).T)
+        for taken, people in alike.items()
+        for first in range(0, len(people), LANES)
+    ]
+    most = max(map(len, alike))
+    lanes = np.full((len(blocks), most, LANES), -1)
+    places = np.full((len(blocks), most * columns + 1), sessions * columns)
+    for block, (taken, members) in enumerate(blocks):
+        lanes[block, : len(taken), : members.shape[1]] = members
+        own = (taken[:, None] * columns + np.arange(columns)).ravel()
+        places[block, : len(own)] = own
+    return lanes, np.array([len(taken) * columns + 1 for taken, _ in blocks]), places

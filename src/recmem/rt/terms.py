@@ -1,0 +1,144 @@
+"""The terms of `rt ~ session * (strength + p_detect)` under sum contrasts, for a set of trials."""
+
+from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+import pandas as pd
+
+from recmem.arrays import Floats, Ints
+from recmem.data.design import levels
+from recmem.errors import InputError
+from recmem.rt.mixed import Cells
+
+TOLERANCE = 1e-10  # relative to the largest eigenvalue of a cross-product matrix
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Both arrays have a column per coefficient of Z in each session."""
+
+    columns: Floats  # a row per column of the fixed design
+    contrasts: Floats  # the estimate is the only row's value, or else the largest difference
+    signed: bool
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Terms:
+    cells: Cells
+    column_names: list[str]
+    effects: dict[str, Effect]
+    # An orthonormal basis of the coefficients that the trials determine. It is incomplete when,
+    # say, one session lacks a strength.
+    determined: Floats
+
+    def fixed(self, without: str = "") -> Floats:
+        """The fixed design without one effect's columns, reduced to independent ones."""
+        kept = [effect.columns for name, effect in self.effects.items() if name != without]
+        columns = np.vstack(kept) @ self.determined
+        return self.determined @ _span(columns.T @ columns)
+
+    def df(self, name: str) -> int:
+        """0 for an effect whose columns the others can stand in for."""
+        return self.determined.shape[1] - self.fixed(without=name).shape[1]
+
+    def estimate(self, name: str, coefficients: Floats) -> float:
+        """An effect in ms, from the contrasts that the trials determine; NaN if there are none."""
+        effect = self.effects[name]
+        projected = effect.contrasts @ self.determined @ self.determined.T
+        known = np.isclose(projected, effect.contrasts, atol=1e-6).all(axis=1)
+        values = effect.contrasts[known] @ coefficients.ravel()
+        if not len(values):
+            return np.nan
+        return float(values[0] if effect.signed else np.abs(values).max())
+
+
+def model_terms(trials: pd.DataFrame) -> Terms:
+    """Raises an InputError that says why, if the trials cannot support the model."""
+    participant, people = _codes(trials.participant)
+    if len(people) < 2:
+        raise InputError("it needs at least two participants with response times and p_detect")
+    session, sessions = _codes(trials.session)
+    strength, strengths = _codes(trials.strength)
+    cell, keys = pd.factorize(participant * len(sessions) + session, sort=True)
+    del participant, session
+    products = _cross_products(trials, cell, strength, len(strengths))
+    pooled = products.sum(0)
+    q = len(pooled) - 1
+    if _span(pooled[:-1, :-1]).shape[1] < q:
+        raise InputError("p_detect does not vary among trials of the same strength")
+    gram, moments = products[:, :-1, :-1], products[:, -1, :-1]
+    explained = np.sum(moments * np.matvec(np.linalg.pinv(gram, TOLERANCE), moments))
+    if pooled[-1, -1] - explained <= TOLERANCE * pooled[-1, -1]:
+        raise InputError("response times do not vary beyond each participant's own effects")
+
+    cells = Cells(keys // len(sessions), keys % len(sessions), products)
+    determined = [
+        np.kron(own[:, None], _span(gram[cells.session == index].sum(0)))
+        for index, own in enumerate(np.eye(len(sessions)))
+    ]
+    names = ["intercept", *(f"strength[{level}]" for level in strengths[:-1]), "p_detect"]
+    return Terms(cells, names, _effects(sessions, len(strengths)), np.hstack(determined))
+
+
+def _effects(sessions: list[str], strengths: int) -> dict[str, Effect]:
+    count, z = len(sessions), np.eye(strengths + 1)
+    intercept, strength, p_detect = z[:1], z[1:-1], z[-1:]
+    steps = _differences(_sum_coding(strengths) @ strength)
+    everywhere, mean = np.ones((1, count)), np.full((1, count), 1 / count)
+    coding, deviations = _sum_coding(count).T, np.eye(count) - mean
+    if two := count == 2:
+        between, gap = deviations[:1], f"session {sessions[0]} minus the mean of both sessions"
+    else:
+        between, gap = _differences(np.eye(count)), "the largest difference between sessions"
+    largest = "the largest difference between strengths"
+    parts = {
+        "intercept": (everywhere, intercept, mean, intercept, True, "mean RT at p_detect = 0"),
+        "strength": (everywhere, strength, mean, steps, False, largest),
+        "p_detect": (everywhere, p_detect, mean, p_detect, True, "p_detect = 1 minus p_detect = 0"),
+        "session": (coding, intercept, between, intercept, two, gap),
+        "session:strength": (
+            *(coding, strength, deviations, steps, False),
+            f"{largest} in a session's departure from the mean of the sessions",
+        ),
+        "session:p_detect": (coding, p_detect, between, p_detect, two, f"{gap}, in the slope"),
+    }
+    return {
+        name: Effect(np.kron(across, within), np.kron(weights, contrast), signed, meaning)
+        for name, (across, within, weights, contrast, signed, meaning) in parts.items()
+        if len(across) and len(within)
+    }
+
+
+def _cross_products(trials: pd.DataFrame, cell: Ints, strength: Ints, strengths: int) -> Floats:
+    """Each cell's cross-products of [Z y], summed by strength so that Z is never built."""
+    group, groups = cell * strengths + strength, (cell.max() + 1) * strengths
+    values = (np.ones(len(trials)), trials.p_detect.to_numpy(float), trials.rt.to_numpy(float))
+    sums = np.empty((groups, 3, 3))
+    for i, j in combinations_with_replacement(range(3), 2):
+        sums[:, i, j] = sums[:, j, i] = np.bincount(group, values[i] * values[j], groups)
+    # At each strength, [Z y] is a fixed combination of 1, p_detect and rt.
+    recipe = np.zeros((strengths, 3, strengths + 2))
+    recipe[:, 0, 1:-2] = _sum_coding(strengths)
+    recipe[:, 0, 0] = recipe[:, 1, -2] = recipe[:, 2, -1] = 1
+    return (recipe.mT @ sums.reshape(-1, strengths, 3, 3) @ recipe).sum(axis=1)
+
+
+def _codes(labels: pd.Series) -> tuple[Ints, list[str]]:
+    codes, found = pd.factorize(labels)
+    ordered = levels(map(str, found))
+    return pd.Index(ordered).get_indexer(found.astype(str))[codes], ordered
+
+
+def _sum_coding(count: int) -> Floats:
+    return np.vstack([np.eye(count - 1), -np.ones((1, count - 1))])
+
+
+def _differences(rows: Floats) -> Floats:
+    return np.array([first - second for first, second in combinations(rows, 2)])
+
+
+def _span(products: Floats) -> Floats:
+    values, vectors = np.linalg.eigh(products)
+    return vectors[:, values > TOLERANCE * values[-1]]

@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pydantic import ValidationError
+from rt.trials import simulated_trials
+from statsmodels.stats.anova import AnovaRM
+
+from recmem.rt.means import describe
+from recmem.rt.settings import RtSettings
+
+
+@pytest.fixture
+def trials():
+    rng = np.random.default_rng(1)
+    table = simulated_trials(rng, 8, {"all": 8}, trials=90).sample(frac=0.8, random_state=rng)
+    return table.assign(condition=rng.choice(["high", "low"], len(table)))
+
+
+def test_means_weigh_participants_equally_and_run_from_weakest(trials):
+    means = describe(trials).means.query("condition == ''")
+    expected = trials.pivot_table("rt", "participant", "strength")[["new", "weak", "strong"]]
+    assert list(means.strength) == list(expected)
+    np.testing.assert_allclose(means[["rt", "sd"]].T, expected.agg(["mean", "std"]))
+
+
+def test_states_split_at_one_half():
+    columns = {"p_detect": [0, 0.5, 0.51, np.nan], "rt": [100, 200, 400, 900]}
+    trials = pd.DataFrame(columns).assign(participant="a", session="s", condition="", strength="x")
+    states = describe(trials).states.set_index("state").rt
+    assert states.to_dict() == {"any": 400, "other": 150, "detect": 400}
+
+
+@pytest.mark.parametrize(
+    ("keep", "factors", "remark"),
+    [
+        ("rt > 0", ["strength", "condition"], ""),
+        ("strength == 'weak'", ["condition"], ""),
+        ("strength != 'weak' or condition == 'low'", ["strength"], "not fully crossed"),
+    ],
+)
+def test_the_anova_has_the_factors_that_the_design_crosses(trials, keep, factors, remark):
+    kept = trials.query(keep)
+    result = describe(kept)
+    peer = AnovaRM(kept, "rt", "participant", factors, aggregate_func="mean").fit().anova_table
+    assert list(result.anova.effect) == list(peer.index)
+    np.testing.assert_allclose(result.anova.f, peer["F Value"])
+    assert [remark in text for text in result.remarks["all"]] == [True] * bool(remark)
+
+
+def test_a_participant_without_a_cell_is_counted(trials):
+    result = describe(trials.query("participant != 'p0' or strength != 'new'"))
+    assert set(result.anova.participants) == {7}
+    assert "omits 1 of 8 participants" in result.remarks["all"][0]
+
+
+def test_a_range_must_ascend():
+    with pytest.raises(ValidationError, match="shortest RT first"):
+        RtSettings(range=(3000, 200))

@@ -1,0 +1,110 @@
+"""From trials to the report's section, through the files that the rules pass on."""
+
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from rt.trials import simulated_trials
+
+from recmem.plots.rt import draw_rt_by_state
+from recmem.plots.style import saved_figure
+from recmem.report.blocks import Table
+from recmem.report.page import write_page
+from recmem.report.rt import rt_section
+from recmem.rt.bootstrap import bootstrap
+from recmem.rt.effects import mixed_analysis
+from recmem.rt.means import describe
+from recmem.rt.settings import RtSettings
+from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
+from recmem.tidy import read_csv, write_csv
+
+NOTE = "Simulated data."
+
+
+def report(trials, folder, samples=0, has_p_detect=True):
+    def saved(table, name):
+        write_csv(table, path := folder / f"{name}.csv")
+        return path
+
+    trials = read_csv(saved(trials, "trials"))
+    description = describe(trials)
+    inputs = SimpleNamespace(
+        rt_means=saved(description.means, "means"),
+        rt_anova=saved(description.anova, "anova"),
+        rt_remarks=folder / "remarks.json",
+        rt_png=folder / "figure.png",
+    )
+    inputs.rt_remarks.write_text(json.dumps(description.remarks))
+    with saved_figure([inputs.rt_png], NOTE) as figure:
+        draw_rt_by_state(figure, read_csv(saved(description.states, "states")))
+    if has_p_detect:
+        analysis = mixed_analysis(trials)
+        rows = bootstrap(analysis.nulls, range(samples), seed=1) if analysis.nulls else []
+        tests = read_csv(saved(analysis.effects, "tests"))
+        effects = with_bootstrap(tests, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
+        inputs.rt_effects = saved(effects, "effects")
+        inputs.rt_model = saved(analysis.summary, "model")
+    section = rt_section(inputs, RtSettings().model_dump(), NOTE)
+    assert all(NOTE in block.note for block in section.blocks if isinstance(block, Table))
+    write_page(folder / "report.html", "Test", [section])
+    lines = (folder / "report.html").read_text().splitlines()
+    return "\n".join(line for line in lines if not line.startswith("<img"))
+
+
+@pytest.fixture
+def trials():
+    return simulated_trials(np.random.default_rng(1), 10, trials=90)
+
+
+@pytest.mark.parametrize(
+    ("effect", "verdict"), [(0, "does not establish it"), (500, "speaks against conditional")]
+)
+def test_the_verdict_follows_the_truth(effect, verdict, tmp_path):
+    page = report(simulated_trials(np.random.default_rng(2), strength_effect=effect), tmp_path, 39)
+    assert verdict in page
+    assert "from 39 parametric-bootstrap samples" in page
+    assert "no support for discrete states" in page
+
+
+def test_a_disagreement_with_the_trimmed_fit_is_named(trials, tmp_path):
+    trials.loc[trials.p_detect.nlargest(3).index, "rt"] = 200_000
+    assert "detection probability is significant after trimming" in report(trials, tmp_path)
+
+
+DEGENERATE = {
+    "no trial has a response time": lambda t: t.iloc[:0],
+    "needs at least two participants": lambda t: t[t.participant == "p1"],
+    "two participants with response times and p_detect": lambda t: t.assign(p_detect=np.nan),
+    "p_detect does not vary": lambda t: t.assign(p_detect=0.3 * (t.strength != "new")),
+    "response times do not vary": lambda t: t.assign(rt=500),
+    "one strength only": lambda t: t[t.strength == "weak"],
+    "intercept and session cannot be tested": lambda t: t.query(
+        "session == 'word' or strength != 'weak'"
+    ),
+    "Another 180 trials": lambda t: t.assign(p_detect=t.p_detect.where(t.participant != "p1")),
+    "cannot be fitted to the rest": lambda t: t.assign(rt=t.rt / 100),
+    "at every strength": lambda t: t.assign(strength=np.where(t.participant < "p5", "a", "b")),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("reason", DEGENERATE)
+def test_what_cannot_be_computed_is_explained(trials, reason, tmp_path):
+    page = report(DEGENERATE[reason](trials), tmp_path, samples=2)
+    assert reason in page
+    assert "nan" not in page.replace("<", " ").replace(">", " ").split()
+
+
+def test_without_detection_probabilities_the_anova_remains(trials, tmp_path):
+    page = report(trials.assign(p_detect=np.nan), tmp_path, has_p_detect=False)
+    assert "effect of study strength was significant, F(" in page
+    assert "(Table 2) are left out" in page
+
+
+def test_labels_stay_text(trials, tmp_path):
+    labels = {"word": "<b>", "picture": "007", "weak": "=1+1", "strong": "50%_$", "new": "NA"}
+    page = report(trials.replace(labels), tmp_path)
+    for text in ("In session &lt;b&gt;,", "In session 007,", "(=1+1)", "(50%_$)", "(NA)"):
+        assert text in page

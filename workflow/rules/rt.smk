@@ -1,0 +1,109 @@
+include: "rt_files.smk"
+
+
+rule rt_means:
+    input:
+        trials="results/{study}/tables/rt_trials.csv",
+    output:
+        means=described(
+            "results/{study}/tables/rt_means.csv", "rt_means", "Response times", "Means"
+        ),
+        anova=described(
+            "results/{study}/tables/rt_anova.csv", "rt_anova", "Response times", "ANOVA"
+        ),
+        states="results/{study}/tables/rt_states.csv",
+        remarks="results/{study}/rt/remarks.json",
+    log:
+        "logs/{study}/rt_means.log",
+    resources:
+        **rt_needs(300, 130),
+    params:
+        **stage("rt_means", rt_simulated),
+    shell:
+        RUN
+
+
+rule rt_model:
+    input:
+        trials="results/{study}/tables/rt_trials.csv",
+    output:
+        tests="results/{study}/rt/tests.csv",
+        nulls="results/{study}/rt/nulls.npz",
+        summary="results/{study}/tables/rt_model.csv",
+        random="results/{study}/tables/rt_random.csv",
+    log:
+        "logs/{study}/rt_model.log",
+    resources:
+        **rt_needs(450, 110),
+    params:
+        **stage("rt_model", rt_model_settings),
+    shell:
+        RUN
+
+
+rule rt_bootstrap:
+    input:
+        nulls=rules.rt_model.output.nulls,
+    output:
+        samples=r"results/{study}/rt/bootstrap/{first,\d+}-{last,\d+}.json",
+    log:
+        "logs/{study}/rt_bootstrap/{first}-{last}.log",
+    resources:
+        **needs(450, rt_shard_minutes),
+    params:
+        **stage("rt_bootstrap", rt_shard_settings),
+    shell:
+        RUN
+
+
+rule rt_effects:
+    input:
+        tests=rules.rt_model.output.tests,
+        shards=rt_shards,
+    output:
+        effects=described(
+            "results/{study}/tables/rt_effects.csv", "rt_effects", "Response times", "Mixed model"
+        ),
+        samples="results/{study}/tables/rt_bootstrap.csv",
+    log:
+        "logs/{study}/rt_effects.log",
+    resources:
+        **needs(300),
+    params:
+        **stage("rt_effects", rt_simulated),
+    shell:
+        RUN
+
+
+rule rt_table:
+    input:
+        effects=rules.rt_effects.output.effects,
+        summary=rules.rt_model.output.summary,
+    output:
+        markdown=described(
+            "results/{study}/tables/table2.md", "table2", "Response times", "Table 2"
+        ),
+        latex="results/{study}/tables/table2.tex",
+    log:
+        "logs/{study}/rt_table.log",
+    resources:
+        **needs(300),
+    params:
+        **stage("rt_table", rt_note),
+    shell:
+        RUN
+
+
+rule rt_figure:
+    input:
+        states=rules.rt_means.output.states,
+    output:
+        figure=figure("results/{study}/figures/figure7_rt", "Response times", "Figure 7"),
+    log:
+        "logs/{study}/rt_figure.log",
+    resources:
+        **needs(400),
+    params:
+        **stage("rt_figure", rt_note),
+    shell:
+        RUN
