@@ -8,8 +8,9 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 from recmem.settings import Settings
 
 LISTS = ("A", "B")
+ROLES = ("target", "control")
 MATERIALS = ("pseudo", "distorted")
-MAX_ITEMS, MAX_PIXELS = 2_000, 128 * 128
+MAX_ITEMS, MAX_PIXELS = 2_000, 300 * 300
 
 Loss = Literal["cross-entropy", "squared"]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -74,10 +75,12 @@ class Matching(Settings):
 
 
 class Refresh(Settings):
-    epochs: int = Field(default=1_000, ge=1, le=1_000_000)
-    rehearsed_per_item: int = Field(default=2, ge=1, le=100)
+    epochs: int = Field(default=2_000, ge=1, le=1_000_000)
+    rate: Finite = 0.002
+    rehearsed_per_item: int = Field(default=1, ge=1, le=100)
     stored: int = Field(default=3_000, ge=1, le=50_000)
-    transferred: PositiveInt = 500_000
+    stored_density: Share | None = None
+    transferred: PositiveInt = 200_000
 
 
 class Stimuli(Settings):
@@ -111,6 +114,12 @@ class JudgmentColumns(Settings):
 class JudgmentCodes(Settings):
     short: str | int = "short"
     long: str | int = "long"
+
+    @model_validator(mode="after")
+    def _codes_differ(self) -> Self:
+        if str(self.short).casefold() == str(self.long).casefold():
+            raise ValueError("short and long need different codes")
+        return self
 
 
 class Behaviour(Settings):

@@ -1,0 +1,14 @@
+from recmem.network.base import Base
+from recmem.network.items import Items
+from recmem.plots.network_items import draw_examples
+from recmem.plots.style import saved_figure
+from recmem.workflow.job import Job, run
+
+
+def main(job: Job) -> None:
+    bases = [Base.load(path) for path in job.input.bases]
+    with saved_figure(job.output.figure) as figure:
+        draw_examples(figure, bases, Items.load(job.input.lists).shape)
+
+
+run(main)

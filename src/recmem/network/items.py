@@ -1,0 +1,34 @@
+"""The two lists of items."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from recmem.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Items:
+    """Each list is an array of images, indexed [item, row, column]: 0 is black and 1 white."""
+
+    list_a: Floats
+    list_b: Floats
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.list_a.shape[1:]
+
+    def opposed(self, target_list: str) -> tuple[Floats, Floats]:
+        """The targets and the controls, as a row of pixels per item."""
+        a, b = (images.reshape(len(images), -1) for images in (self.list_a, self.list_b))
+        return {"A": (a, b), "B": (b, a)}[target_list]
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, list_a=self.list_a, list_b=self.list_b)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)

@@ -1,0 +1,117 @@
+"""Reading a user's file of duration judgments."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from recmem.data import cells
+from recmem.data.plausibility import UNIT_BOUNDARY
+from recmem.data.table import Block, open_table
+from recmem.errors import InputError
+from recmem.network.settings import LISTS, ROLES, Behaviour
+from recmem.text import quoted
+
+KEY = "network.behaviour"
+
+
+def read_judgments(settings: Behaviour) -> pd.DataFrame:
+    """A row per test trial: group, participant, list (target or control), response and rt in ms.
+
+    A row with no list is a warm-up or exposure trial, and is skipped.
+    """
+    if not (path := settings.file):
+        raise InputError(f"There are no duration judgments to analyse. Name a file in {KEY}.file.")
+    names = settings.columns.model_dump()
+    table = open_table(path, expected=names.values())
+    places = {
+        key: table.require(name, f"Name the right one in {KEY}.columns.{key}.")
+        for key, name in names.items()
+    }
+    parts = [
+        _test_trials(tested, places, settings)
+        for block in table.blocks(places.values())
+        if len(tested := block.where(~block.convert(places["list"], cells.is_missing, bool)))
+    ]
+    if not parts:
+        raise InputError(f"{path} has no test trials: column {quoted(names['list'])} is empty.")
+    trials = pd.concat(parts, ignore_index=True)
+    _check_design(trials, path)
+    return trials.assign(rt=_milliseconds(trials, settings.rt_unit, path)).drop(columns="row")
+
+
+def _test_trials(block: Block, places: dict[str, int], settings: Behaviour) -> pd.DataFrame:
+    group = block.convert(places["group"], _one_of(LISTS, "group"))
+    named = block.convert(places["list"], _one_of((*ROLES, *LISTS), "list"))
+    responses = {cells.code(str(code)): word for word, code in settings.codes}
+
+    def response(text: str) -> str:
+        if cells.code(text) not in responses and not cells.is_missing(text):
+            known = " nor ".join(quoted(code) for _, code in settings.codes)
+            raise ValueError(f"is neither {known}. Give the file's own codes in {KEY}.codes")
+        return responses.get(cells.code(text), "")
+
+    return pd.DataFrame(
+        {
+            "row": block.rows,
+            "group": group,
+            "participant": block.convert(places["participant"], _participant),
+            "list": np.where(np.isin(named, ROLES), named, np.where(named == group, *ROLES)),
+            "response": block.convert(places["response"], response),
+            "rt": block.numbers(places["rt"]),
+        }
+    )
+
+
+def _one_of(words: tuple[str, ...], noun: str) -> Callable[[str], str]:
+    spellings = {cells.folded(form): word for word in words for form in (word, f"{noun} {word}")}
+
+    def meaning(text: str) -> str:
+        if cells.folded(text) not in spellings:
+            raise ValueError(f"is not a {noun}. Write {' or '.join(words)}")
+        return spellings[cells.folded(text)]
+
+    return meaning
+
+
+def _participant(text: str) -> str:
+    if not text:
+        raise ValueError("names no participant. Fill it in")
+    return text
+
+
+def _check_design(trials: pd.DataFrame, path: Path) -> None:
+    people = trials.groupby(["group", "participant"], sort=False, as_index=False).agg(
+        lists=("list", "nunique"), row=("row", "first"), seen=("list", "first")
+    )
+    for person in people[people.lists < len(ROLES)].itertuples():
+        raise InputError(
+            f"{path}, row {person.row}: participant {quoted(person.participant)} of group "
+            f"{person.group} has {person.seen} trials only. Correct the labels, or remove the rows."
+        )
+    sizes = [int(np.sum(people.group == group)) for group in LISTS]
+    if min(sizes) < 2:
+        raise InputError(
+            f"{path} has {sizes[0]} participants in group A and {sizes[1]} in group B. "
+            "The ANOVA needs at least 2 in each."
+        )
+
+
+def _milliseconds(trials: pd.DataFrame, unit: str, path: Path) -> pd.Series:
+    for trial in trials[trials.rt < 0].itertuples():
+        raise InputError(
+            f"{path}, row {trial.row}: the response time {trial.rt:g} is negative. "
+            "Leave the cell empty if there was no response."
+        )
+    answered = trials.rt[trials.response != ""].dropna()
+    if answered.empty:
+        raise InputError(f"{path} has no test trial with both a response and a response time.")
+    likely = "s" if answered.median() < UNIT_BOUNDARY else "ms"
+    if likely != unit:
+        raise InputError(
+            f"{path}: the median response time is {answered.median():g}, which is hardly in "
+            f"{unit}. Set {KEY}.rt_unit to {likely}."
+        )
+    # Rounding keeps a response given exactly at the deadline on the right side of it.
+    return (trials.rt * 1000).round(6) if unit == "s" else trials.rt

@@ -1,0 +1,65 @@
+"""Single-precision arithmetic on vectors, and the array layouts that it needs."""
+
+import math
+
+import numpy as np
+
+from recmem.arrays import Floats, Singles
+from recmem.compiled import inlined
+from recmem.simd import VECTOR_BYTES, Vector, bits_to_exponent, fma, maximum, minimum
+
+LANES = VECTOR_BYTES // 4
+ZERO = np.float32(0)
+
+# Past this input a unit is within 3e-9 of 0 or 1. Going further only breeds slow subnormals.
+SATURATION = 20.0
+# Adding this rounds a single to a whole number and leaves its biased exponent in the low bits.
+ROUNDER = 1.5 * 2**23 + 127
+LOG2_E = math.log2(math.e)
+# 2^x on [−½, ½], to within the rounding error of a single.
+C0, C1, C2, C3, C4, C5 = (
+    np.polynomial.Chebyshev.interpolate(np.exp2, 5, domain=(-0.5, 0.5))
+    .convert(kind=np.polynomial.Polynomial)
+    .coef
+)
+
+
+@inlined
+def sigmoid(net: Vector) -> Vector:
+    net = minimum(maximum(net, -SATURATION), SATURATION)
+    rounded = fma(net, -LOG2_E, ROUNDER)
+    x = fma(net, -LOG2_E, ROUNDER - rounded)
+    power = fma(fma(fma(fma(fma(C5, x, C4), x, C3), x, C2), x, C1), x, C0)
+    return 1.0 / fma(power, bits_to_exponent(rounded), 1.0)
+
+
+def aligned_zeros(*shape: int) -> Singles:
+    """A vector that straddles two cache lines costs twice as much to load or store."""
+    size = math.prod(shape)
+    memory = np.zeros(size + LANES, np.float32)
+    start = -memory.ctypes.data % VECTOR_BYTES // memory.itemsize
+    return memory[start : start + size].reshape(shape)
+
+
+def whole_vectors(length: int) -> int:
+    return -(-length // LANES) * LANES
+
+
+def padded(rows: Singles | Floats, width: int) -> Singles:
+    """A copy in which zeros extend each row to whole vectors that hold at least `width` values."""
+    result = aligned_zeros(len(rows), whole_vectors(width))
+    result[:, : rows.shape[1]] = rows
+    return result
+
+
+def to_blocks(patterns: Singles | Floats) -> Singles:
+    """Rows as blocks, indexed [block, pixel, lane]: each lane holds a pattern, or zeros."""
+    rows = np.zeros((whole_vectors(len(patterns)), patterns.shape[1]), np.float32)
+    rows[: len(patterns)] = patterns
+    blocks = aligned_zeros(len(rows) // LANES, patterns.shape[1], LANES)
+    blocks[:] = rows.reshape(len(blocks), LANES, -1).transpose(0, 2, 1)
+    return blocks
+
+
+def to_rows(blocks: Singles) -> Singles:
+    return blocks.transpose(0, 2, 1).reshape(-1, blocks.shape[1])

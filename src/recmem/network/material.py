@@ -1,0 +1,38 @@
+"""The two kinds of base that NET2 learns from. Both go through the same selection."""
+
+from collections.abc import Iterator
+
+from recmem.arrays import Singles
+from recmem.network.associator import Network
+from recmem.network.base import Base
+from recmem.network.candidates import distorted_patterns, pseudo_patterns
+from recmem.network.items import Items
+from recmem.network.selection import Tally, select
+from recmem.network.settings import NetworkSettings, Selection
+from recmem.seeds import stream
+
+Selected = tuple[Base, dict[str, Tally]]
+
+
+def pseudo_base(
+    net1: Network, items: Items, target_list: str, settings: NetworkSettings, seed: int
+) -> Selected:
+    random = stream(seed, "network", "pseudo", target_list)
+    candidates = pseudo_patterns(net1, settings.reinjections, random)
+    return _selected("pseudo", candidates, items, target_list, settings.selection)
+
+
+def distorted_base(
+    items: Items, target_list: str, settings: NetworkSettings, seed: int
+) -> Selected:
+    random = stream(seed, "network", "distorted", target_list)
+    candidates = distorted_patterns(items.opposed(target_list)[0], settings.distortion, random)
+    return _selected("distorted", candidates, items, target_list, settings.selection)
+
+
+def _selected(
+    material: str, candidates: Iterator[Singles], items: Items, target_list: str, rules: Selection
+) -> Selected:
+    targets, controls = items.opposed(target_list)
+    patterns, tallies = select(candidates, targets, controls, rules)
+    return Base(material, target_list, patterns, targets, controls), tallies

@@ -1,0 +1,27 @@
+"""NET1, which learns the target items until it reproduces them."""
+
+from recmem.arrays import Floats
+from recmem.errors import InputError
+from recmem.network.associator import Network
+from recmem.network.settings import Learning, Net1
+from recmem.network.training import Trainer, pairs, untrained
+from recmem.seeds import stream
+
+
+def train_net1(
+    targets: Floats, learning: Learning, settings: Net1, seed: int, target_list: str
+) -> tuple[Network, int]:
+    """The trained network, and the epochs that it took."""
+    random = stream(seed, "network", "net1", target_list)
+    trainer = Trainer(
+        untrained(targets.shape[1], learning, random), learning, settings.loss, random
+    )
+    epochs = trainer.learn(pairs(targets), settings.max_epochs, settings.tolerance)
+    if epochs is None:
+        worst = abs(trainer.network.respond(targets) - targets).max()
+        raise InputError(
+            f"NET1 did not learn list {target_list} in {settings.max_epochs:,} epochs: an output "
+            f"is still off by {worst:.3f}. Raise network.net1.max_epochs, network.net1.tolerance "
+            f"(now {settings.tolerance}) or network.learning.hidden_units."
+        )
+    return trainer.network, epochs

@@ -1,0 +1,37 @@
+"""Finding and fingerprinting the files that a user supplies to the network branch."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from recmem.network.settings import MAX_PIXELS
+
+IMAGE_SUFFIXES = (".png", ".bmp", ".gif", ".tif", ".tiff", ".pbm", ".pgm", ".jpg", ".jpeg")
+
+
+def image_files(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.glob("[!.]*")
+        if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file()
+    )
+
+
+def fingerprint(paths: Iterable[Path]) -> str:
+    """A hash of the contents, in order. A missing file is left for its job to report."""
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, paths):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def image_pixels(folder: Path) -> int:
+    """The size of a folder's images, to plan resources. Faults are left for a job to report."""
+    with suppress(IndexError, OSError, Image.DecompressionBombError):
+        with Image.open(image_files(folder)[0]) as image:
+            return min(image.width * image.height, MAX_PIXELS)
+    return 0

@@ -1,0 +1,75 @@
+"""The paper's items: random walks of white squares on a black grid, dealt into two lists."""
+
+import numpy as np
+
+from recmem.arrays import Floats
+from recmem.errors import InputError
+from recmem.network.items import Items
+from recmem.network.settings import Walks
+from recmem.seeds import stream
+
+DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+WALKS_PER_ITEM, MAX_SPLITS = 200, 100_000
+
+
+def walk_items(settings: Walks, seed: int) -> Items:
+    images = _distinct_walks(settings, stream(seed, "network", "walks"))
+    return Items(*np.split(images[_deal(images, settings, stream(seed, "network", "split"))], 2))
+
+
+def _distinct_walks(settings: Walks, random: np.random.Generator) -> Floats:
+    wanted, found = 2 * settings.per_list, {}
+    for _ in range(WALKS_PER_ITEM * wanted):
+        squares = _walk(settings, random)
+        if squares and (image := _centred(squares, settings.size)) is not None:
+            found[image.tobytes()] = image
+            if len(found) == wanted:
+                return np.array(list(found.values()))
+    raise InputError(
+        f"Only {len(found)} of {wanted} distinct walks fit the grid. Under network.walks, "
+        "lower per_list, change steps, or raise size and grid."
+    )
+
+
+def _walk(settings: Walks, random: np.random.Generator) -> list[tuple[int, int]]:
+    """The squares turned white, or none for a walk that leaves the grid."""
+    row = column = settings.grid // 2
+    stride, squares = settings.stride, []
+    for draw in random.random(settings.steps):
+        inside = [
+            (down, right)
+            for down, right in DIRECTIONS
+            if 0 <= row + stride * down < settings.grid
+            and 0 <= column + stride * right < settings.grid
+        ]
+        choices = inside if inside and settings.at_edge == "turn" else DIRECTIONS
+        down, right = direction = choices[int(draw * len(choices))]
+        if direction not in inside:
+            return []
+        squares += [(row + step * down, column + step * right) for step in range(1, stride + 1)]
+        row, column = squares[-1]
+    return squares
+
+
+def _centred(squares: list[tuple[int, int]], size: int) -> Floats | None:
+    places = np.array(squares) - np.min(squares, axis=0)
+    spare = size - 1 - places.max(axis=0)
+    if spare.min() < 0:
+        return None
+    image = np.zeros((size, size))
+    image[*(places + spare // 2).T] = 1
+    return image
+
+
+def _deal(images: Floats, settings: Walks, random: np.random.Generator) -> list[int]:
+    """An order whose halves are the lists. A list that lies nearer the centre would skew R3."""
+    distances = np.linalg.norm(images - images.mean(axis=0), axis=(1, 2))
+    for _ in range(MAX_SPLITS):
+        order = random.permutation(len(images))
+        first, second = distances[order].reshape(2, -1).mean(axis=1)
+        if settings.split == "random" or abs(first - second) < settings.balance:
+            return order.tolist()
+    raise InputError(
+        f"None of {MAX_SPLITS:,} splits balances the lists to within {settings.balance}. "
+        "Raise network.walks.balance, or set network.walks.split to random."
+    )
