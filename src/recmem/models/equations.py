@@ -26,11 +26,24 @@ class Restriction:
 
 
 @dataclass(frozen=True)
+class Quantity:
+    """A parameter, or a function of parameters such as one level of a confidence distribution."""
+
+    expression: Expression
+    range: Range
+    symbol: str
+    strength: str = ""
+    condition: str = ""
+    reported: bool = True
+    memory: bool = False  # it describes memory, and so holds on any rating scale
+
+
+@dataclass(frozen=True)
 class Equations:
     trees: tuple[tuple[Expression, ...], ...]
     ranges: Mapping[str, Range]
     # The name of each category, tree by tree, where counts match by name and not by position.
     categories: tuple[str, ...] | None = None
     restrictions: tuple[Restriction, ...] = ()
-    # Quantities to report beside the parameters, such as a confidence distribution.
-    derived: Mapping[str, Expression] = field(default_factory=dict)
+    # What the parameters mean, and further things to report. Default: each parameter as it is.
+    quantities: Mapping[str, Quantity] = field(default_factory=dict)

@@ -18,6 +18,7 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "/": operator.truediv,
     "^": math.pow,
     "max": max,
+    ">": lambda a, b: float(a > b),
     "exp": math.exp,
     "log": math.log,
     "sqrt": math.sqrt,

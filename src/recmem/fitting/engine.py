@@ -1,0 +1,115 @@
+"""A model on the compiled engine: its probabilities, their derivatives and local fits.
+
+Counts and probabilities have a row per data set and follow the data set's order of categories.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from recmem.arrays import Floats, Ints
+from recmem.fitting.descent import Descents, Tasks, descend
+from recmem.fitting.interpreter import jacobians, values
+from recmem.fitting.step import Box
+from recmem.fitting.tape import Tape, record
+from recmem.models.model import Model
+from recmem.models.restrictions import usual_values
+
+PATIENCE = 1000
+
+
+class Engine:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        ranges = model.coordinates.values()
+        self.usual = np.array([usual_values(allowed) for allowed in ranges], float).reshape(-1, 2)
+        self.box = Box(
+            np.array([allowed.lower for allowed in ranges], float),
+            np.array([allowed.upper for allowed in ranges], float),
+            (self.usual[:, 1] - self.usual[:, 0]) ** -2,
+        )
+        self.tape = record(model.probabilities, list(model.coordinates))
+        self._sizes = [len(tree) for tree in model.trees]
+        self._edges = np.cumsum([0, *self._sizes])
+
+    @cached_property
+    def _full_tape(self) -> Tape:
+        quantities = [quantity.expression for quantity in self.model.quantities.values()]
+        return record([*self.model.probabilities, *quantities], list(self.model.coordinates))
+
+    def probabilities(self, points: Floats, categories: int) -> Floats:
+        """Zero for a category that the model leaves out because its tree is empty."""
+        every = np.zeros((len(points), categories))
+        every[:, self.model.columns] = np.maximum(values(self.tape, points), 0)
+        return every
+
+    def quantities(self, points: Floats) -> Floats:
+        return values(self._full_tape, points)[:, len(self.model.columns) :]
+
+    def slopes(self, points: Floats) -> tuple[Floats, Floats]:
+        """The Jacobians of the model's probabilities, in the model's order, and of its quantities."""
+        both, split = jacobians(self._full_tape, points), len(self.model.columns)
+        return both[:, :split], both[:, split:]
+
+    def totals(self, counts: Floats) -> Floats:
+        """For each category, the number of trials in its tree."""
+        sums = np.add.reduceat(counts[:, self.model.columns], self._edges[:-1], axis=1)
+        every = np.zeros(counts.shape)
+        every[:, self.model.columns] = np.repeat(sums, self._sizes, axis=1)
+        return every
+
+    def draw(
+        self, weights: Floats, totals: Floats, streams: Sequence[np.random.Generator]
+    ) -> Floats:
+        """A multinomial sample within each tree for each stream, from its row of `weights`."""
+        trees = self.model.trees
+        cells = np.array([[-1] * (max(self._sizes) - len(tree)) + list(tree) for tree in trees])
+        shares = np.where(cells >= 0, weights[:, cells], 0)
+        shares /= np.maximum(shares.sum(axis=2, keepdims=True), 1e-300)
+        trials = totals[cells[:, -1]].round().astype(np.int64)
+        drawn = np.array([s.multinomial(trials, p) for s, p in zip(streams, shares, strict=True)])
+        counts = np.zeros(weights.shape)
+        counts[:, cells[cells >= 0]] = drawn[:, cells >= 0]
+        return counts
+
+    def descend(
+        self,
+        counts: Floats,
+        starts: Floats,
+        owner: Ints,
+        tolerance: float,
+        rival: Floats | None = None,
+        pulls: tuple[Floats, Floats] | None = None,
+    ) -> Descents:
+        """Minimise G² from each start, for the row of `counts` that `owner` gives it.
+
+        `rival` is the best G² known for each row. `pulls` holds a target and a weight for each
+        row and quantity, and adds weight * (quantity - target)² to what is minimised.
+        """
+        observed, weights = (
+            counts[:, self.model.columns],
+            self.totals(counts)[:, self.model.columns],
+        )
+        shares = np.where(observed > 0, observed, 1) / np.where(observed > 0, weights, 1)
+        # A running sum, because NumPy's order of addition otherwise depends on the number of rows.
+        saturated = np.cumsum(observed * np.log(shares), axis=1)[:, -1]
+        if pulls:
+            observed, weights = np.hstack([observed, pulls[0]]), np.hstack([weights, pulls[1]])
+        tasks = Tasks(
+            np.ascontiguousarray(np.clip(starts, self.box.lower, self.box.upper)),
+            owner,
+            np.ascontiguousarray(observed, float),
+            np.ascontiguousarray(weights, float),
+            np.full(len(counts), np.inf) if rival is None else rival / 2 - saturated,
+            len(self.model.columns),
+            tolerance / 2,
+            PATIENCE,
+        )
+        found = descend(self._full_tape if pulls else self.tape, self.box, tasks)
+        return found._replace(loss=np.maximum(2 * (found.loss + saturated[owner]), 0))
+
+
+@lru_cache(maxsize=256)
+def engine_of(model: Model) -> Engine:
+    return Engine(model)

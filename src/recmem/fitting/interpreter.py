@@ -1,0 +1,85 @@
+"""Runs a tape at eight points at once, one in each lane of a vector."""
+
+import numpy as np
+
+from recmem.arrays import Floats
+from recmem.compiled import inlined, kernel
+from recmem.fitting import functions
+from recmem.fitting.tape import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT, Tape
+from recmem.simd import VECTOR_BYTES, fma, load, maximum, spread, sqrt, store, where
+
+LANES = VECTOR_BYTES // 8
+
+
+def vectors(count: int) -> Floats:
+    """Zeros for `count` vectors, none of which straddles two cache lines."""
+    padded = np.zeros((count + 1) * LANES)
+    start = -padded.ctypes.data % VECTOR_BYTES // 8
+    return padded[start : start + count * LANES].reshape(count, LANES)
+
+
+def slots_for(tape: Tape) -> Floats:
+    slots = vectors(tape.parameters + len(tape.constants) + len(tape.instructions))
+    slots[tape.parameters :][: len(tape.constants)] = tape.constants[:, None]
+    return slots
+
+
+@inlined
+def play(tape: Tape, slots: Floats) -> None:
+    """Fill every slot from the first ones, which hold the parameters."""
+    first = tape.parameters + len(tape.constants)
+    steps = tape.instructions
+    for step in range(len(steps)):
+        operation = steps[step, 0]
+        a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
+        if operation == MULTIPLY_ADD:
+            result = fma(a, b, load(slots, steps[step, 3]))
+        elif operation == DIVIDE:
+            result = a / b
+        elif operation == PNORM:
+            result = functions.pnorm(a, b)
+        elif operation == DNORM:
+            result = functions.dnorm(a)
+        elif operation == EXP:
+            result = functions.exp(a)
+        elif operation == LOG:
+            result = functions.log(a)
+        elif operation == SQRT:
+            result = sqrt(a)
+        elif operation == MAX:
+            result = maximum(a, b)
+        else:
+            result = where(a > b, spread(1.0), 0.0)
+        store(slots, first + step, result)
+
+
+@kernel
+def _read_slots(tape: Tape, slots: Floats, points: Floats, wanted: Floats, out: Floats) -> None:
+    for first in range(0, len(points), LANES):
+        used = min(LANES, len(points) - first)
+        for lane in range(used):
+            for parameter in range(tape.parameters):
+                slots[parameter, lane] = points[first + lane, parameter]
+        play(tape, slots)
+        for lane in range(used):
+            for column in range(len(wanted)):
+                out[first + lane, column] = slots[wanted[column], lane]
+
+
+def _read(tape: Tape, points: Floats, wanted: np.ndarray) -> Floats:
+    out = np.empty((len(points), len(wanted)))
+    _read_slots(tape, slots_for(tape), np.array(points, float, order="C"), wanted, out)
+    return out
+
+
+def values(tape: Tape, points: Floats) -> Floats:
+    """Indexed by point and expression."""
+    return _read(tape, points, tape.values)
+
+
+def jacobians(tape: Tape, points: Floats) -> Floats:
+    """Indexed by point, expression and parameter."""
+    dense = np.zeros((len(points), len(tape.values), tape.parameters))
+    rows = np.repeat(np.arange(len(tape.values)), np.diff(tape.first_slope))
+    dense[:, rows, tape.slope_parameter] = _read(tape, points, tape.slope_slot)
+    return dense

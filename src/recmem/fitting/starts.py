@@ -1,0 +1,71 @@
+"""Starting points. They are the same for every data set, so a fit depends on its counts alone."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from recmem.arrays import Bools, Floats
+from recmem.data.design import label_order
+from recmem.errors import InputError
+from recmem.fitting.engine import Engine
+from recmem.fitting.interpreter import values
+
+COUNT = 2048
+# How far each start in turn may lie from the usual values, as a share of the way to the bounds.
+REACH = (0.0, 0.3, 1.0, 1.0)
+FARTHEST = 8
+
+
+@lru_cache(maxsize=256)
+def starting_points(engine: Engine) -> Floats:
+    """Points at which every category is possible."""
+    draw = np.random.default_rng(0)
+    box = np.column_stack([engine.box.lower, engine.box.upper])
+    room = np.where(np.isfinite(box).all(axis=1, keepdims=True), box - engine.usual, 0)
+    room = np.clip(room, -FARTHEST, FARTHEST)
+    limits = engine.usual + np.resize(REACH, COUNT)[:, None, None] * room
+    points = draw.uniform(limits[..., 0], limits[..., 1])
+    # A file may leave criteria unordered, or give a range that runs far into the tails.
+    candidates = [points, _numbered_in_order(points, list(engine.model.coordinates))]
+    candidates += [np.clip(share * p, *box.T) for share in (0.3, 0.1) for p in candidates]
+    for least in (1e-9, 1e-100, -1e-12):
+        found = np.empty((0, len(box)))
+        for group in candidates:
+            valid = (values(engine.tape, group)[:, _varying(engine)] > least).all(axis=1)
+            if len(found := np.vstack([found, group[valid]])) >= COUNT // 4:
+                return found
+    if len(found):
+        return found
+    raise InputError(
+        f"Model {engine.model.name} gives a negative or undefined probability wherever it was "
+        "tried. Give its parameters bounds, or an order such as c1 < c2 < c3."
+    )
+
+
+@lru_cache(maxsize=256)
+def hop_masks(engine: Engine) -> Bools:
+    """Which coordinates each hop keeps."""
+    return np.random.default_rng(1).random((COUNT, engine.tape.parameters)) < 0.7
+
+
+def generic_points(engine: Engine, count: int) -> Floats:
+    """Points inside the box, with nothing special about them and no category nearly impossible."""
+    points = starting_points(engine)[:256]
+    rarest = values(engine.tape, points)[:, _varying(engine)].min(axis=1, initial=1)
+    return points[np.argsort(-rarest, kind="stable")[:count]]
+
+
+def _varying(engine: Engine) -> Bools:
+    return np.diff(engine.tape.first_slope) > 0
+
+
+def _numbered_in_order(points: Floats, names: list[str]) -> Floats:
+    series = defaultdict(list)
+    for name in sorted(names, key=label_order):
+        series[re.sub(r"[0-9]+", "", name, count=1)].append(names.index(name))
+    ordered = points.copy()
+    for members in series.values():
+        ordered[:, members] = np.sort(points[:, members], axis=1)
+    return ordered

@@ -1,0 +1,52 @@
+"""A model that is ready to fit: equations in freely varying coordinates, tied to count columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from recmem.models.equations import Equations, Quantity, Range, Restriction
+from recmem.models.expression import Expression, parameter, substitute
+from recmem.models.restrictions import resolve
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    probabilities: tuple[Expression, ...]
+    trees: tuple[tuple[int, ...], ...]  # for each probability, where its count is in a data set
+    coordinates: dict[str, Range]
+    quantities: dict[str, Quantity]
+    equations: Equations  # as written, before any restriction
+
+    @cached_property
+    def columns(self) -> list[int]:
+        return [column for tree in self.trees for column in tree]
+
+
+def restricted_model(
+    name: str,
+    equations: Equations,
+    restrictions: Sequence[Restriction] = (),
+    columns: Sequence[int] | None = None,
+) -> Model:
+    equations = replace(equations, restrictions=(*equations.restrictions, *restrictions))
+    resolved = resolve(equations.ranges, equations.restrictions)
+    written = [category for tree in equations.trees for category in tree]
+    quantities = {
+        key: replace(quantity, range=equations.ranges.get(key, quantity.range))
+        for key, quantity in equations.quantities.items()
+    } or {key: Quantity(parameter(key), allowed, key) for key, allowed in equations.ranges.items()}
+    rewritten = substitute([q.expression for q in quantities.values()], resolved.parameters)
+    remaining = iter(columns or range(len(written)))
+    return Model(
+        name,
+        tuple(substitute(written, resolved.parameters)),
+        tuple(tuple(islice(remaining, len(tree))) for tree in equations.trees),
+        resolved.coordinates,
+        {
+            key: replace(quantity, expression=expression)
+            for (key, quantity), expression in zip(quantities.items(), rewritten, strict=True)
+        },
+        equations,
+    )

@@ -1,0 +1,142 @@
+"""The two-high-threshold model (2HTM) of Kellen, Singmann, Vogt and Klauer, and its variants.
+
+A state gives a side and a confidence level k, where 0 is the least sure. The paper compresses one
+distribution over k into the others, by a function given in a supplement that is not at hand.
+The exponential tilt in `compressed` is our reconstruction.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recmem.data.design import Design, Tree
+from recmem.errors import InputError
+from recmem.models.equations import Equations, Range
+from recmem.models.expression import ONE, ZERO, Expression, Term, exp, total
+from recmem.models.names import Parameters, Sharing
+
+Distribution = Sequence[Expression]  # over confidence levels, or over the whole scale
+PROBABILITY = Range(0, 1, (0.05, 0.8))
+GUESS = Range(0, 1, (0.3, 0.7))
+MOST_COMPRESSION = 10
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """How each state answers, in one condition."""
+
+    g: Expression  # the probability that a guess is "right" or "old"
+    delta_o: Distribution
+    delta_n: Distribution
+    gamma_low: Distribution  # guesses of "left" or "new"
+    gamma_high: Distribution
+
+
+def two_high_threshold(
+    design: Design, sharing: Sharing = "memory", compression: bool = True, detects_new: bool = True
+) -> Equations:
+    if design.scale % 2:
+        raise InputError(
+            f"a threshold model needs an even scale, since each of its states answers on one side "
+            f"and a {design.scale}-point scale has a midpoint. Use a signal-detection model."
+        )
+    names = Parameters(design, sharing)
+    trees = []
+    for tree in design.trees:
+        do = names.memory("Do", PROBABILITY, tree, by_strength=True) if tree.studied else ZERO
+        dn = names.memory("Dn", PROBABILITY, tree) if detects_new else ZERO
+        mapping = (_compressed_mapping if compression else _free_mapping)(names, tree)
+        _report(names, tree, mapping, detects_new)
+        trees.append(_probabilities(tree.stimulus, do, dn, mapping))
+    return names.equations(trees)
+
+
+def _probabilities(stimulus: str, do: Expression, dn: Expression, m: Mapping) -> Distribution:
+    guess = _mix((1 - m.g, _low(m.gamma_low)), (m.g, _high(m.gamma_high)))
+    if stimulus == "old":
+        return _mix((do, _high(m.delta_o)), (1 - do, guess))
+    if stimulus == "new":
+        return _mix((dn, _low(m.delta_n)), (1 - dn, guess))
+    if stimulus == "neither":
+        one_detected = dn * (1 - dn)
+        return _mix(
+            (one_detected, _low(m.delta_n)),
+            (one_detected, _high(m.delta_n)),
+            (dn * dn + (1 - dn) * (1 - dn), guess),
+        )
+    correct = _low if stimulus == "left" else _high
+    not_detected = _mix((dn, correct(m.delta_n)), (1 - dn, guess))
+    return _mix((do, correct(m.delta_o)), (1 - do, not_detected))
+
+
+def compressed(shares: Distribution, compression: Expression) -> Distribution:
+    return _normalised([share * exp(-k * compression) for k, share in enumerate(shares)])
+
+
+def _compressed_mapping(names: Parameters, tree: Tree) -> Mapping:
+    """δo is free, and δn and γ are δo compressed by their λ.
+
+    The free numbers are the log odds of γ, from which δo follows by undoing its compression.
+    That is the same model, but the data pin γ down, so the search has no curved ridge to follow.
+    """
+    design, levels = names.design, names.design.scale // 2
+    reach = MOST_COMPRESSION * (levels - 1) + 25
+    log_odds = Range(-reach, reach, (-1, 1.5))
+    odds = [
+        exp(names.response(f"log_odds{k}", log_odds, tree, reported=False))
+        for k in range(1, levels)
+    ]
+    gamma = _normalised([*odds, 1])
+
+    def compression(state: str, lowest: float = -MOST_COMPRESSION) -> Expression:
+        allowed = Range(lowest, MOST_COMPRESSION, (-2, 4))
+        return names.response(f"lambda_{state}", allowed, tree)
+
+    # With one strength and no NEW-NEW pairs the two detect states could trade places.
+    alike = {t.stimulus for t in design.trees} <= {"left", "right"} and len(design.strengths) == 1
+    delta_o = compressed(gamma, -compression("gamma" if design.task == "2afc" else "gamma_o"))
+    delta_n = compressed(delta_o, compression("delta", 0 if alike else -MOST_COMPRESSION))
+    gamma_n = gamma if design.task == "2afc" else compressed(delta_o, compression("gamma_n"))
+    return Mapping(names.response("g", GUESS, tree), delta_o, delta_n, gamma_n, gamma)
+
+
+def _free_mapping(names: Parameters, tree: Tree) -> Mapping:
+    def free(state: str) -> Distribution:
+        """From the top, each level takes a share of what is left: a processing tree."""
+        shares, rest = [], ONE
+        for level in range(names.design.scale // 2, 1, -1):
+            taken = names.response(f"{state}_share{level}", Range(), tree, reported=False)
+            shares.append(rest * taken)
+            rest = rest * (1 - taken)
+        return [rest, *reversed(shares)]
+
+    guesses = ("gamma", "gamma") if names.design.task == "2afc" else ("gamma_n", "gamma_o")
+    states = map(free, ("delta_o", "delta_n", *guesses))
+    return Mapping(names.response("g", GUESS, tree), *states)
+
+
+def _report(names: Parameters, tree: Tree, mapping: Mapping, detects_new: bool) -> None:
+    names.distribution("delta_o", mapping.delta_o, tree)
+    if detects_new:
+        names.distribution("delta_n", mapping.delta_n, tree)
+    if names.design.task == "2afc":
+        names.distribution("gamma", mapping.gamma_high, tree)
+    else:
+        names.distribution("gamma_o", mapping.gamma_high, tree)
+        names.distribution("gamma_n", mapping.gamma_low, tree)
+
+
+def _normalised(weights: Sequence[Term]) -> Distribution:
+    return [weight / total(weights) for weight in weights]
+
+
+def _low(confidence: Distribution) -> Distribution:
+    return [*reversed(confidence), *[ZERO] * len(confidence)]
+
+
+def _high(confidence: Distribution) -> Distribution:
+    return _low(confidence)[::-1]
+
+
+def _mix(*states: tuple[Expression, Distribution]) -> Distribution:
+    ratings = range(len(states[0][1]))
+    return [total(weight * answers[rating] for weight, answers in states) for rating in ratings]
