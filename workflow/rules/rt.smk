@@ -16,7 +16,7 @@ rule rt_means:
     log:
         "logs/{study}/rt_means.log",
     resources:
-        **rt_needs(300, 130),
+        **rt_needs(200, 150),
     params:
         **stage("rt_means", rt_simulated),
     shell:
@@ -34,7 +34,7 @@ rule rt_model:
     log:
         "logs/{study}/rt_model.log",
     resources:
-        **rt_needs(450, 110),
+        **rt_needs(400, 115),
     params:
         **stage("rt_model", rt_model_settings),
     shell:

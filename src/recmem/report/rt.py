@@ -48,10 +48,13 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
     pooled = means[means.condition == ""]
     tests = read_csv(inputs.rt_anova)
     remarks = json.loads(inputs.rt_remarks.read_text(encoding="utf-8"))
+    method = (
+        " Each ANOVA has repeated measures and Greenhouse–Geisser corrected degrees of freedom; "
+        "η²G is generalised η²."
+    )
     blocks: list[Block] = [
         f"These analyses use the {pooled.trials.sum():,} trials with a response time (RT){within}. "
-        "Means are means of participants' means. The ANOVAs have repeated measures and "
-        "Greenhouse–Geisser corrected degrees of freedom; η²G is generalised η²."
+        f"Means are means of participants' means.{method if len(tests) else ''}"
     ]
     for session, own in pooled.groupby("session", sort=False):
         sentences = [
@@ -117,8 +120,8 @@ def _means_sentence(session: str, means: pd.DataFrame) -> str:
 def _anova_sentences(tests: pd.DataFrame) -> Iterator[str]:
     for row in tests.itertuples():
         test = apa.f_test(row.f, row.df_effect, row.df_error, row.p)
-        size = apa.fraction(row.eta2_g)
-        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, η²G = {size}."
+        size = "< .01" if row.eta2_g < 0.01 else f"= {apa.fraction(row.eta2_g)}"
+        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, η²G {size}."
 
 
 def _means_table(means: pd.DataFrame, note: str) -> Table:

@@ -31,7 +31,8 @@ class MixedAnalysis:
 
 def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnalysis:
     """`trials` has the columns participant, session, strength, p_detect and rt (in ms)."""
-    trials = trials[["participant", "session", "strength", "p_detect", "rt"]].dropna()
+    labels = dict.fromkeys(["participant", "session", "strength"], "category")
+    trials = trials[[*labels, "p_detect", "rt"]].astype(labels).dropna()
     fits = {"all": _analysis(trials)}
     effects = fits["all"].effects
     if trimmed_fit and fits["all"].nulls:

@@ -63,7 +63,8 @@ def _own_means(sums: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def _group_means(sums: pd.DataFrame) -> pd.DataFrame:
-    both = pd.concat([sums.assign(condition=""), sums[sums.condition != ""]])
+    several = sums.groupby("session").condition.transform("nunique") > 1
+    both = pd.concat([sums.assign(condition=""), sums[several & (sums.condition != "")]])
     own = _own_means(both, ["condition", "strength"])
     return own.groupby(["session", "condition", "strength"], as_index=False).agg(
         participants=("rt", "size"), trials=("trials", "sum"), rt=("rt", "mean"), sd=("rt", "std")

@@ -62,7 +62,6 @@ def model_terms(trials: pd.DataFrame) -> Terms:
     session, sessions = _codes(trials.session)
     strength, strengths = _codes(trials.strength)
     cell, keys = pd.factorize(participant * len(sessions) + session, sort=True)
-    del participant, session
     products = _cross_products(trials, cell, strength, len(strengths))
     pooled = products.sum(0)
     q = len(pooled) - 1
@@ -126,7 +125,7 @@ def _cross_products(trials: pd.DataFrame, cell: Ints, strength: Ints, strengths:
 
 
 def _codes(labels: pd.Series) -> tuple[Ints, list[str]]:
-    codes, found = pd.factorize(labels)
+    codes, found = pd.factorize(labels, use_na_sentinel=False)
     ordered = levels(map(str, found))
     return pd.Index(ordered).get_indexer(found.astype(str))[codes], ordered
 
