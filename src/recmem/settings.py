@@ -68,7 +68,7 @@ def _typed(node: yaml.Node) -> bool:
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    text = read_text(Path(path))
+    text = read_text(Path(path)).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         values = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:

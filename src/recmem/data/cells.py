@@ -10,7 +10,6 @@ from recmem import limits
 MISSING = frozenset(
     ("", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "none", "null", "#null!", "missing")
 ) | {"undefined", ".", "-", "--", "–", "—", "?", "[]"}
-NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*(?P<decimals>(?!\1)[.,][0-9]*)?")
 SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}\b)")
 
@@ -34,11 +33,17 @@ def number(text: str, thousands: str = "") -> float:
     """NaN if the text is no number. A point or a comma is the decimal mark."""
     if thousands:
         text = text.replace(thousands, "")
-    if not NUMBER.fullmatch(text):
+    if not text.isascii() or " " in text or "'" in text:
         text = SPACED_THOUSANDS.sub("", text).replace("−", "-")
-        if not NUMBER.fullmatch(text):
-            return math.nan
-    return float(text.replace(",", "."))
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) and "_" not in text else math.nan
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(number(text))
 
 
 def thousands_mark(column: Sequence[str]) -> str:
@@ -47,15 +52,7 @@ def thousands_mark(column: Sequence[str]) -> str:
     Alone, 1,234 could be either. Beside 876 or 987.5 it is over a thousand; beside 0,876 it is not.
     """
     for mark in ",.":
-        grouped = []
-        for text in column:
-            if mark in text and not is_missing(text):
-                match = THOUSANDS.fullmatch(text)
-                if match and match[1] == mark:
-                    grouped.append(match)
-                else:
-                    grouped = []
-                    break
+        grouped = _all_grouped(column, mark)
         if any(match["decimals"] or match[2] for match in grouped):
             return mark
         if any(match.start(1) < 3 for match in grouped) and any(
@@ -63,6 +60,17 @@ def thousands_mark(column: Sequence[str]) -> str:
         ):
             return mark
     return ""
+
+
+def _all_grouped(column: Sequence[str], mark: str) -> list[re.Match[str]]:
+    """The numbers that have the mark, or none if it cannot group the digits in one of them."""
+    grouped = []
+    for text in column:
+        if mark in text and not is_missing(text):
+            if not (match := THOUSANDS.fullmatch(text)) or match[1] != mark:
+                return []
+            grouped.append(match)
+    return grouped
 
 
 def count(text: str) -> int:

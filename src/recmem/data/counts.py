@@ -1,92 +1,107 @@
-"""Tables with a row per participant and a column per category."""
+"""From files of counts to a data set per participant."""
 
-import math
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from recmem import limits
-from recmem.data import cells
-from recmem.data.design import ONLY_SESSION
-from recmem.data.selection import Filter, expected_names, filtered_by, find_columns, label
+from recmem.data.count_table import CountRow, read_count_table
+from recmem.data.design import DataSet, Design
+from recmem.data.mdt import read_mdt
+from recmem.data.selection import Exclusions, Filter
 from recmem.data.source import Source
-from recmem.data.table import Block, Table, open_table
 from recmem.errors import InputError
+from recmem.text import listed, quoted
 
-ROLES = ("session", "participant")
-
-
-@dataclass(frozen=True)
-class CountRow:
-    where: str
-    session: str
-    participant: str | None  # None where the file names nobody
-    categories: tuple[str, ...]
-    counts: tuple[int, ...]
-    excluded: str = ""  # the reason
+TOTAL = re.compile(r"\b(totals?|sums?|all|overall|aggregated?|gesamt|summe)\b", re.IGNORECASE)
 
 
 def read_counts(
-    path: Path, source: Source, keep: Filter, category_names: Collection[str]
-) -> Iterator[CountRow]:
-    table = open_table(path, [*expected_names(source, ROLES), *category_names])
-    places, filters = find_columns(table, source, ROLES, keep.origin), keep.places(table)
-    remedy = f"Correct 'columns.ignore' in {keep.origin}."
-    ignored = [table.require(name, remedy) for name in source.columns.ignore]
-    others = {*places.values(), *filters.values(), *ignored}
-    if not table.header[0] and 0 not in others:  # the row names of R, or the index of pandas
-        others.add(0)
-        places.setdefault("participant", 0)
-    counted = [place for place in range(len(table.header)) if place not in others]
-    categories = _category_names(table, counted)
-    for block in table.blocks([*places.values(), *filters.values(), *counted]):
-        reasons = np.full(len(block), "", dtype=object)
-        for name, place in reversed(filters.items()):
-            reasons[~keep.passes(block, name, place, places.values())] = filtered_by(name)
-        kept = reasons == ""
-        counts = np.zeros((len(block), len(counted)), dtype=np.int64)
-        good, dropped = block.where(kept), block.where(~kept)
-        for column, place in enumerate(counted):
-            counts[kept, column] = _counts(good, place)
-            counts[~kept, column] = dropped.convert(place, _count_or_zero, np.int64)
-        for place in places.values():
-            good.convert(place, label)
-        labels = {role: block.convert(place, str) for role, place in places.items()}
-        for i, row in enumerate(block.rows):
-            session = labels["session"][i] if "session" in labels else ONLY_SESSION
-            participant = labels["participant"][i] if "participant" in labels else None
-            own = tuple(counts[i].tolist())
-            yield CountRow(f"{path}, row {row}", session, participant, categories, own, reasons[i])
+    source: Source, origin: str, category_names: Collection[str]
+) -> tuple[list[DataSet], Exclusions]:
+    keep, design = Filter(source, origin), source.stated_design()
+    rows = list(_rows(source, keep, category_names))
+    keep.check_all_met()
+    exclusions: Exclusions = Counter()
+    kept: dict[tuple[str, str], CountRow] = {}
+    for number, row in enumerate(rows, 1):
+        who = row.session, str(number) if row.participant is None else row.participant
+        if reason := _reason_to_exclude(row, rows):
+            exclusions[*who, reason] += sum(row.counts)
+        elif kept.setdefault(who, row) is not row:
+            raise InputError(
+                f"{row.where}: participant {quoted(who[1])} already has counts, at "
+                f"{kept[who].where}. Add the two up, or name the column that tells them apart "
+                "as the 'session'."
+            )
+    if not kept:
+        raise InputError(f"{source.counts} holds no counts.")
+    first = rows[0]
+    order = _design_order(first, design, bool(source.reverse), origin)
+    categories = tuple(first.categories[place] for place in order)
+    datasets = []
+    for who, row in kept.items():
+        counts = _in_order_of(first, row)
+        datasets.append(DataSet(*who, tuple(counts[place] for place in order), categories, design))
+    return datasets, exclusions
 
 
-def _category_names(table: Table, counted: list[int]) -> tuple[str, ...]:
-    limits.refuse_above(limits.CATEGORIES, len(counted), "categories", table.name)
-    names = tuple(table.header[place] for place in counted)
-    if len(names) < 2:
-        raise InputError(f"{table.name} needs a column of counts for each response category.")
-    if "" in names:
-        column = counted[names.index("")] + 1
-        raise InputError(f"{table.name}: column {column} has no name. Name it or remove it.")
-    return names
+def _rows(source: Source, keep: Filter, names: Collection[str]) -> Iterator[CountRow]:
+    number = 0
+    for path in source.files():
+        is_mdt = path.suffix.lower() == ".mdt"
+        if is_mdt and source.keep:
+            raise InputError(f"{keep.origin}: 'keep' needs columns, and {path} has none.")
+        for row in read_mdt(path) if is_mdt else read_count_table(path, source, keep, names):
+            number += 1
+            limits.refuse_above(limits.DATA_SETS, number, "rows of counts", source.counts)
+            limits.refuse_above(limits.COUNTS, number * len(row.counts), "counts", source.counts)
+            yield row
 
 
-def _counts(block: Block, place: int) -> np.ndarray:
-    if all(math.isnan(cells.number(text)) for text in block.columns[place].texts):
-        block.convert(place, _refuse_text)
-    return block.convert(place, cells.count, np.int64)
+def _reason_to_exclude(row: CountRow, rows: list[CountRow]) -> str:
+    if not row.excluded and not any(row.counts):
+        return "no trials"
+    if not row.excluded and (row is rows[0] or row is rows[-1]) and _is_total(row, rows):
+        return "total of the other rows"
+    return row.excluded
 
 
-def _refuse_text(_: str) -> None:
-    raise ValueError(
-        "is not a count. If the column holds something else, name it under 'columns' as "
-        "'participant' or 'session', or list it under 'ignore'"
-    )
+def _is_total(row: CountRow, rows: list[CountRow]) -> bool:
+    """Among a few rows a sum can be chance, so there the label must say it too."""
+    if len(rows) < (2 if TOTAL.search(row.participant or "") else 5):
+        return False
+    sums = map(sum, zip(*(_in_order_of(row, other) for other in rows), strict=True))
+    return list(sums) == [2 * count for count in row.counts]
 
 
-def _count_or_zero(text: str) -> int:
-    try:
-        return cells.count(text)
-    except ValueError:
-        return 0
+def _in_order_of(first: CountRow, row: CountRow) -> Sequence[int]:
+    if row.categories == first.categories:
+        return row.counts
+    by_name = dict(zip(row.categories, row.counts, strict=True))
+    if sorted(by_name) != sorted(first.categories) or len(by_name) < len(row.counts):
+        odd = sorted(set(row.categories) ^ set(first.categories)) or row.categories
+        raise InputError(
+            f"{row.where}: the categories differ from those at {first.where}, in {listed(odd)}."
+        )
+    return [by_name[name] for name in first.categories]
+
+
+def _design_order(row: CountRow, design: Design | None, reverse: bool, origin: str) -> list[int]:
+    """The place among the file's categories of each of the design's."""
+    as_given = list(range(len(row.counts)))
+    if design is None:
+        return as_given
+    names = design.categories
+    if len(names) != len(row.counts):
+        raise InputError(
+            f"{origin}: {len(design.trees)} trees of {design.scale} points make {len(names)} "
+            f"counts, but {row.where} has {len(row.counts)}: {listed(row.categories)}. "
+            "List columns that are not counts under 'columns: {ignore: [...]}'."
+        )
+    places = {name.casefold(): place for place, name in enumerate(row.categories)}
+    by_name = [places.get(name.casefold(), -1) for name in names]
+    trees = np.reshape(by_name if sorted(by_name) == as_given else as_given, (-1, design.scale))
+    return list((trees[:, ::-1] if reverse else trees).flat)

@@ -6,7 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from recmem.data.cells import NUMBER, folded
+from recmem.data.cells import folded, is_number, number
+from recmem.errors import InputError
+from recmem.text import listed
 
 DELIMITERS = "\t;,| "  # of two that fit equally well, the earlier is less likely to be in a cell
 HEAD_ROWS = 200
@@ -41,7 +43,7 @@ def find_delimiter(lines: Sequence[str], expected: Collection[str]) -> str:
         rows = [row for row in split(lines, delimiter) if any(row)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
-            return 0, 0
+            return -1, 0
         width, alike = widths.most_common(1)[0]
         named = max(_named(row, wanted) for row in rows)
         # R's header is one cell short. Spaces also stand inside cells, so they must fit better.
@@ -50,13 +52,19 @@ def find_delimiter(lines: Sequence[str], expected: Collection[str]) -> str:
     return max(DELIMITERS, key=fit)
 
 
-def find_layout(rows: Rows, expected: Collection[str]) -> Layout:
+def find_layout(rows: Rows, expected: Collection[str], where: object) -> Layout:
     """`rows` are the first of a table, and not all empty."""
     wanted = set(map(folded, expected))
     place = _header_row(rows, wanted)
     header = list(rows[place])
     below = [row for row in rows[place + 1 :] if any(row)]
     if _is_data(header, wanted):
+        numbers = list(map(number, filter(is_number, header)))
+        if len(numbers) > 3 and numbers == sorted(set(numbers)):
+            raise InputError(
+                f"{where}, row {place + 1}: {listed(header)} could be counts or the numbers of "
+                "categories. Start the table with a header of names, such as c1, c2, c3."
+            )
         names = [f"V{column}" for column in range(1, _extent(header) + 1)]  # as R names them
         return Layout(tuple(names), place, max(map(len, rows)))
     header = header[: _extent(header)]
@@ -84,7 +92,7 @@ def _header_row(rows: Rows, wanted: set[str]) -> int:
 
 def _is_data(row: Sequence[str], wanted: set[str]) -> bool:
     """Whether the first row holds counts. A header may number its categories, from 0 or 1."""
-    numbers = [cell for cell in row if NUMBER.fullmatch(cell)]
+    numbers = list(filter(is_number, row))
     if 2 * len(numbers) <= sum(map(bool, row)) or set(numbers) <= wanted:
         return False
     if _named([cell for cell in row if cell not in numbers], wanted):
@@ -99,7 +107,7 @@ def _named(row: Sequence[str], wanted: set[str]) -> int:
 
 
 def _numbers(row: Sequence[str]) -> int:
-    return sum(bool(NUMBER.fullmatch(cell)) for cell in row)
+    return sum(map(is_number, row))
 
 
 def _extent(row: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recmem import limits
 from recmem.data import cells
-from recmem.data.counts import CountRow
+from recmem.data.count_table import CountRow
 from recmem.data.design import ONLY_SESSION, levels
 from recmem.errors import InputError
 from recmem.text import quoted, read_text

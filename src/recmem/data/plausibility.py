@@ -1,21 +1,33 @@
 """Data that can be read, but hardly as the study file says."""
 
 import numpy as np
+import pandas as pd
 
-from recmem.arrays import Floats
 from recmem.data.design import SIDES, DataSet
 from recmem.errors import InputError
+from recmem.text import quoted
 
 # No median response takes under 50 ms or over 50 s, so the number tells its unit.
 UNIT_BOUNDARY = 50
+# Nor is anyone this many times faster or slower than another.
+SPEED_RATIO = 200
 # Below chance by this many standard errors is rare by luck: 1 participant in 200.
 FAR_BELOW_CHANCE = -2.58
 
 
-def check_rt_unit(times: Floats, unit: str, origin: str) -> None:
-    median = np.nanmedian(times)
-    likely = "s" if median < UNIT_BOUNDARY else "ms"
-    if likely != unit:
+def likely_unit(median: float) -> str:
+    return "s" if median < UNIT_BOUNDARY else "ms"
+
+
+def check_rt_unit(times: pd.Series, participants: pd.Series, unit: str, origin: str) -> None:
+    medians = times.groupby(participants, observed=True).median()
+    if medians.max() > SPEED_RATIO * medians.min():
+        raise InputError(
+            f"{origin}: the median response time is {medians.min():g} for participant "
+            f"{quoted(medians.idxmin())} and {medians.max():g} for {quoted(medians.idxmax())}, "
+            "which looks like a mix of seconds and milliseconds. Convert the data to one unit."
+        )
+    if (likely := likely_unit(median := medians.median())) != unit:
         words = {"s": "seconds", "ms": "milliseconds"}
         raise InputError(
             f"{origin}: the median response time is {median:g}, which looks like {words[likely]}, "

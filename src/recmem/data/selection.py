@@ -1,5 +1,7 @@
 """Which columns of a table a study uses, and which rows it keeps."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -13,6 +15,14 @@ from recmem.text import listed, quoted
 
 LABELS = ("session", "participant", "condition", "strength")
 VALUES_SHOWN = 20
+# What else the column of participants is commonly called.
+PARTICIPANT = re.compile(
+    r"(participant|subject|subj|sub|ppt?|pid|vpn?|observer|worker|prolific)"
+    r"[ _.]?(p?id|idx|nr|no|num|number|code)?|id",
+    re.IGNORECASE,
+)
+
+Exclusions = Counter[tuple[str, str, str]]  # trials by session, participant and reason
 
 
 def expected_names(source: Source, roles: Sequence[str]) -> list[str]:
@@ -38,7 +48,10 @@ def find_columns(table: Table, source: Source, roles: Sequence[str], origin: str
 
 def label(text: str) -> str:
     if not text:
-        raise ValueError("is no label. Fill it in, or leave the row out with 'keep'")
+        raise ValueError(
+            "is no label. Fill it in, or leave the row out with 'keep'. To do without a column, "
+            "write null for it under 'columns'"
+        )
     return text
 
 

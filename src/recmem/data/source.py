@@ -1,6 +1,8 @@
 """The keys of a study file that say where the data are and how to read them."""
 
 import glob
+import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -21,6 +23,11 @@ def _as_typed(value: Any) -> Any:
 
 def _one_or_many(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _keyword(value: Any) -> Any:
+    """So that 2AFC and Old/New are understood."""
+    return re.sub(r"[/_ ]", "-", value.lower()) if isinstance(value, str) else value
 
 
 Label = Annotated[str, BeforeValidator(_as_typed)]
@@ -63,7 +70,7 @@ class Codes(Spellings):
 
 
 class TreeColumns(Settings):
-    stimulus: Label
+    stimulus: Annotated[str, BeforeValidator(_keyword)]
     strength: Label = ""
     condition: Label = ""
 
@@ -76,7 +83,7 @@ class TreeColumns(Settings):
 class Source(Settings):
     trials: Label | None = None
     counts: Label | None = None
-    task: Task | None = None
+    task: Annotated[Task | None, BeforeValidator(_keyword)] = None
     scale: int | None = Field(None, ge=2, le=limits.SCALE)
     columns: Columns = Columns()
     codes: Codes = Codes()
@@ -124,15 +131,25 @@ class Source(Settings):
             return None
         return Design(self.task, self.scale, tuple(entry.tree for entry in self.trees))
 
-    def files(self) -> list[Path]:
-        pattern = self.trials or self.counts
-        if not pattern:
+    @property
+    def _pattern(self) -> Path:
+        if not (pattern := self.trials or self.counts):
             raise InputError("The study names no data. Add 'trials: FILE' or 'counts: FILE'.")
-        path = Path(pattern).expanduser()
+        return Path(pattern).expanduser()
+
+    def file_label(self, path: Path) -> str | None:
+        """What tells a file from the others that the pattern matches. None without a pattern."""
+        if path == self._pattern:
+            return None
+        fixed = takewhile(lambda part: not glob.has_magic(part), self._pattern.parts)
+        return path.relative_to(Path(*fixed)).with_suffix("").as_posix()
+
+    def files(self) -> list[Path]:
+        pattern = str(path := self._pattern)
         if path.exists() or not glob.has_magic(pattern):
             require_file(path)
             return [path]
-        matches = sorted(glob.glob(str(path), recursive=True), key=label_order)  # noqa: PTH207
+        matches = sorted(glob.glob(pattern, recursive=True), key=label_order)  # noqa: PTH207
         # Excel keeps a lock file, ~$name.xlsx, beside each open workbook.
         files = [p for p in map(Path, matches) if p.is_file() and not p.name.startswith("~$")]
         if not files:

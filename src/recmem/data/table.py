@@ -12,7 +12,7 @@ spaces, and it knows their row numbers: a conversion that fails names the file, 
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -88,7 +88,7 @@ class Block:
 
         def measurement(text: str) -> float:
             value = cells.number(text, thousands)
-            if not math.isfinite(value) and not cells.is_missing(text):
+            if math.isnan(value) and not cells.is_missing(text):
                 raise ValueError("is not a number. Leave the cell empty if the value is missing")
             return value
 
@@ -152,7 +152,7 @@ def open_table(path: Path, expected: Collection[str] = ()) -> Table:
     head = split(lines, delimiter)
     if not any(map(any, head)):
         raise InputError(f"{path} is empty.")
-    layout = find_layout(head, expected)
+    layout = find_layout(head, expected, path)
     return Table(str(path), layout.header, partial(_read_text, path, delimiter, layout))
 
 
@@ -211,6 +211,8 @@ def _read_text(
                 for place in spare:
                     if (overflows := part[place].to_numpy() != b"").any():
                         raise _too_long(path, rows[overflows.argmax()], delimiter)
+                if delimiter == " ":
+                    _refuse_short_rows(path, rows, part[0], part[len(layout.header) - 1])
                 yield rows, {place: _column(part[place]) for place in places}
     except UnicodeError:
         raise unreadable(path) from None
@@ -221,6 +223,16 @@ def _read_text(
             problem = f"row {int(line[1]) + 1}: a quotation mark is never closed. Remove it."
             raise InputError(f"{path}, {problem}") from None
         raise InputError(f"{path} cannot be read as a table: {error}") from None
+
+
+def _refuse_short_rows(path: Path, rows: Ints, first: pd.Series, last: pd.Series) -> None:
+    """Between spaces an empty cell vanishes, and those after it move up."""
+    short = first.to_numpy().astype(bool) & ~last.to_numpy().astype(bool)
+    if short.any():
+        raise InputError(
+            f"{path}, row {rows[short.argmax()]}: there are fewer cells than the header has "
+            "names. Where spaces separate the cells, write NA for a missing value."
+        )
 
 
 def _too_long(path: Path, row: int, delimiter: str) -> InputError:
@@ -234,14 +246,17 @@ def _open_workbook(path: Path, expected: Collection[str]) -> Table:
     require_file(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again.") from None
     layouts = {}
     for name, sheet in sheets.items():
         head = sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS)
         if any(map(any, texts := [list(map(_as_text, row)) for row in head])):
-            layouts[name] = find_layout(texts, expected)
+            layouts[name] = find_layout(texts, expected, path)
     name = _data_sheet(path, layouts, expected)
     layout = layouts[name]
     frame = pd.DataFrame(
@@ -259,7 +274,7 @@ def _data_sheet(path: Path, layouts: dict[str, Layout], expected: Collection[str
 
     if not layouts:
         raise InputError(f"{path} is empty.")
-    best: Sequence[str] = [name for name in layouts if fit(name) == max(map(fit, layouts))]
+    best = [name for name in layouts if fit(name) == max(map(fit, layouts))]
     if len(best) > 1:
         raise InputError(
             f"{path} has several sheets that could hold the data: {listed(best)}. "

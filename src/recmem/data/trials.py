@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,15 @@ from recmem import limits
 from recmem.arrays import Bools
 from recmem.data import cells
 from recmem.data.design import ONLY_SESSION, SIDES, STIMULI, UNSTUDIED, Task
-from recmem.data.selection import LABELS, Filter, filtered_by, find_columns, label
+from recmem.data.selection import (
+    LABELS,
+    PARTICIPANT,
+    Exclusions,
+    Filter,
+    filtered_by,
+    find_columns,
+    label,
+)
 from recmem.data.source import Source, Spellings
 from recmem.data.table import Block, Table
 from recmem.errors import InputError
@@ -23,25 +30,26 @@ ANSWERS = ("rating", "response", "confidence")
 ROLES = (*LABELS, "stimulus", *ANSWERS, "rt")
 UNANSWERED = "no response"
 
-Exclusions = Counter[tuple[str, str, str]]  # trials by session, participant and reason
-
 
 def read_trials(
-    tables: Iterable[Table], source: Source, origin: str, name_by_file: bool = False
+    tables: Iterable[tuple[Table, str | None]], source: Source, origin: str
 ) -> tuple[pd.DataFrame, Exclusions]:
-    """The counted trials, with ratings and RTs as the file has them, and what was left out."""
-    reader = _Reader(source, origin, name_by_file)
-    for table in tables:
-        reader.read(table)
+    """The counted trials, with ratings and RTs as the file has them, and what was left out.
+
+    Each table comes with the name of its participant, if it may lack a column for that.
+    """
+    reader = _Reader(source, origin)
+    for table, owner in tables:
+        reader.read(table, owner)
     reader.filter.check_all_met()
     return reader.trials(), reader.exclusions
 
 
 class _Reader:
-    def __init__(self, source: Source, origin: str, name_by_file: bool) -> None:
+    def __init__(self, source: Source, origin: str) -> None:
         if not (source.task and source.scale):
             raise InputError(f"{origin}: trials need a 'task' and a 'scale'.")
-        self.source, self.origin, self.name_by_file = source, origin, name_by_file
+        self.source, self.origin = source, origin
         self.task: Task = source.task
         self.scale = source.scale
         self.stimuli = _meanings(source.codes, STIMULI[self.task], origin)
@@ -53,10 +61,10 @@ class _Reader:
         self.first: tuple[str, set[str]] | None = None
         self.rows = 0
 
-    def read(self, table: Table) -> None:
-        places, keep = self.columns(table), self.filter.places(table)
+    def read(self, table: Table, owner: str | None) -> None:
+        places, keep = self.columns(table, owner), self.filter.places(table)
         self.check_like_first(table, set(places))
-        absent = {"session": ONLY_SESSION, "participant": Path(table.name).stem}
+        absent = {"session": ONLY_SESSION, "participant": owner or ""}
         label_places = [places[role] for role in LABELS if role in places]
         for block in table.blocks([*places.values(), *keep.values()]):
             self.rows += len(block)
@@ -73,31 +81,32 @@ class _Reader:
             if kept.any():
                 self.add(block.where(kept), places, absent)
 
-    def columns(self, table: Table) -> dict[str, int]:
+    def columns(self, table: Table, owner: str | None) -> dict[str, int]:
         named = self.source.columns
         places = find_columns(table, self.source, ROLES, self.origin)
         two_steps = named.response or named.confidence
         if two_steps or ("rating" not in places and "response" in places):
             places.pop("rating", None)
             needed = ["response", "confidence"] if self.scale > 2 else ["response"]
-            self.check_halves(table, places)
+            if self.scale % 2:
+                raise InputError(
+                    f"{self.origin}: with a response and a confidence, 'scale' is twice the number "
+                    f"of confidence levels, so it cannot be {self.scale}."
+                )
+            if self.scale == 2 and not named.confidence:
+                places.pop("confidence", None)
         else:
             places = {role: places[role] for role in places if role not in ANSWERS[1:]}
             needed = ["rating"]
-        for role in (*([] if self.name_by_file else ["participant"]), "stimulus", *needed):
+        # A file that seems to name its participants must not pass for one person's.
+        names_people = any(map(PARTICIPANT.fullmatch, table.header))
+        if not owner or (names_people and "participant" not in named.model_fields_set):
+            needed.insert(0, "participant")
+        for role in (*needed, "stimulus"):
             if role not in places:
                 remedy = f"Give the file's name for it in {self.origin}: columns: {{{role}: NAME}}."
                 places[role] = table.require(role, remedy)
         return places
-
-    def check_halves(self, table: Table, places: dict[str, int]) -> None:
-        if self.scale % 2:
-            raise InputError(
-                f"{self.origin}: with a response and a confidence, 'scale' is twice the number of "
-                f"confidence levels, so it cannot be {self.scale}."
-            )
-        if self.scale == 2 and not self.source.columns.confidence:
-            places.pop("confidence", None)
 
     def check_like_first(self, table: Table, roles: set[str]) -> None:
         self.first = first_name, first_roles = self.first or (table.name, roles)
