@@ -13,8 +13,13 @@ def main(job: Job) -> None:
         learning_curve(base, network.learning, network.net2, job.settings["seed"], replication)
         for replication in replications
     ]
-    names = {"material": base.material, "target_list": base.target_list}
-    np.savez(job.output.curves, curves=curves, replications=replications, **names)
+    np.savez(
+        job.output.curves,
+        material=base.material,
+        target_list=base.target_list,
+        replications=replications,
+        curves=curves,
+    )
 
 
 run(main)

@@ -1,5 +1,6 @@
 from recmem.network.settings import NetworkSettings
-from recmem.report.network import TITLE, Results, network_sections
+from recmem.report.network import TITLE, network_sections
+from recmem.report.network_results import Results
 from recmem.report.page import provenance, write_page
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run

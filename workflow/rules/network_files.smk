@@ -16,12 +16,16 @@ BEHAVIOUR_FIGURES = ["figure3_long_responses"]
 
 
 def network_targets():
-    return ["results/network/report.html"] if CONFIG.network.enabled else []
+    """The report, and any stimuli made earlier, so that they never lag behind their bases."""
+    if not CONFIG.network.enabled:
+        return []
+    stimuli = expand("results/network/stimuli/group_{group}/trials.csv", group=LISTS)
+    return ["results/network/report.html", *(path for path in stimuli if Path(path).exists())]
 
 
 def network_leftovers():
     """Outputs that an earlier configuration made and this one would not renew."""
-    if CONFIG.network.behaviour.file or not CONFIG.network.enabled:
+    if CONFIG.network.behaviour.file:
         return []
     return network_tables(BEHAVIOUR_TABLES) + network_figures(BEHAVIOUR_FIGURES)
 

@@ -23,5 +23,5 @@ class Base:
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            names = (str(saved[key]) for key in ("material", "target_list"))
-            return cls(*names, saved["patterns"], saved["targets"], saved["controls"])
+            arrays = (saved[key] for key in ("patterns", "targets", "controls"))
+            return cls(str(saved["material"]), str(saved["target_list"]), *arrays)

@@ -10,20 +10,21 @@ from recmem.network.base import Base
 from recmem.network.rules import rms_distances
 
 
-def log_similarities(items: Floats, traces: Floats, gamma: float) -> Floats:
-    """Each item's mean of (1 − RMS)^γ over the traces, in logs because a large γ underflows."""
-    closeness = np.maximum(1 - rms_distances(items, traces), np.finfo(float).tiny)
-    return logsumexp(gamma * np.log(closeness), axis=1) - np.log(len(traces))
+def log_similarities(items: Floats, traces: Floats, gammas: list[float]) -> Floats:
+    """For each γ and item, the mean of (1 − RMS)^γ over the traces: in logs, or it underflows."""
+    logs = np.log(np.maximum(1 - rms_distances(items, traces), np.finfo(float).tiny))
+    return np.array([logsumexp(gamma * logs, axis=1) for gamma in gammas]) - np.log(len(traces))
 
 
 def matching_tests(base: Base, gammas: list[float]) -> Iterator[dict[str, str | float]]:
     """A row per model and γ. A positive t says that the targets are the more similar."""
+    gammas = sorted(set(gammas))
     centroid = base.patterns.mean(axis=0, keepdims=True)
     for model, traces in (("exemplar", base.patterns), ("centroid", centroid)):
-        for gamma in sorted(set(gammas)):
-            target, control = (
-                log_similarities(items, traces, gamma) for items in (base.targets, base.controls)
-            )
+        scores = (
+            log_similarities(items, traces, gammas) for items in (base.targets, base.controls)
+        )
+        for gamma, target, control in zip(gammas, *scores, strict=True):
             yield {
                 "target_list": base.target_list,
                 "model": model,

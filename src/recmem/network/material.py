@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from recmem.arrays import Singles
+from recmem.errors import InputError
 from recmem.network.associator import Network
 from recmem.network.base import Base
 from recmem.network.candidates import distorted_patterns, pseudo_patterns
@@ -34,5 +35,8 @@ def _selected(
     material: str, candidates: Iterator[Singles], items: Items, target_list: str, rules: Selection
 ) -> Selected:
     targets, controls = items.opposed(target_list)
-    patterns, tallies = select(candidates, targets, controls, rules)
+    try:
+        patterns, tallies = select(candidates, targets, controls, rules)
+    except InputError as error:
+        raise InputError(f"Base {material}_{target_list}. {error}") from None
     return Base(material, target_list, patterns, targets, controls), tallies

@@ -12,7 +12,7 @@ from recmem.seeds import stream
 def learning_curve(
     base: Base, learning: Learning, settings: Net2, seed: int, replication: int
 ) -> Floats:
-    """Mean RMS error on the targets and on the controls: a row at the start and after each epoch."""
+    """Mean RMS error on targets and on controls: a row at the start and after each epoch."""
     random = stream(seed, "network", "net2", base.material, base.target_list, replication)
     network = untrained(base.patterns.shape[1], learning, random)
     trainer, material = Trainer(network, learning, settings.loss, random), pairs(base.patterns)

@@ -54,8 +54,8 @@ def retention(
                 inputs, outputs = rehearse(settings.rehearsed_per_item * len(second))
                 trainer.learn(pairs(np.vstack([second, inputs]), np.vstack([second, outputs])))
             if epoch in reported:
-                row = {"first_list": first_list, "scheme": scheme, "epoch": epoch}
-                yield row | _performance(trainer.network, sequence.first, second)
+                scores = _performance(trainer.network, sequence.first, second)
+                yield {"first_list": first_list, "scheme": scheme, "epoch": epoch, **scores}
 
 
 def pseudo_items(
@@ -78,7 +78,8 @@ def _stored(sequence: ListSequence, random: np.random.Generator) -> Rehearsal:
     settings = sequence.settings.refresh
     # Input much denser than the items saturates the hidden units, and rehearsing it does harm.
     density = sequence.second.mean() if settings.stored_density is None else settings.stored_density
-    inputs = (random.random((settings.stored, sequence.net1.pixels)) < density).astype(np.float32)
+    draws = random.random((settings.stored, sequence.net1.pixels), np.float32)
+    inputs = (draws < density).astype(np.float32)
     outputs = sequence.net1.respond(inputs)
 
     def rehearse(count: int) -> PseudoItems:
@@ -104,7 +105,7 @@ SCHEMES = {"none": _no_rehearsal, "stored": _stored, "reverberating": _reverbera
 
 
 def _performance(network: Network, first: Floats, second: Floats) -> dict[str, float]:
-    """An item is identified when its output is nearer to it than to any other item of either list."""
+    """An item is identified when its output is nearer to it than to any other item."""
     items = np.vstack([first, second])
     distances = rms_distances(network.respond(items), items)
     errors, identified = distances.diagonal(), distances.argmin(axis=1) == np.arange(len(items))

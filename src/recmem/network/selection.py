@@ -44,14 +44,14 @@ class R1Screen:
     """|item|² − 2 item·pattern orders the items by distance, and is a layer's net input."""
 
     def __init__(self, targets: Floats, controls: Floats) -> None:
-        self._layers = [
+        self._targets, self._controls = (
             grouped(np.column_stack([-2 * items, np.sum(items**2, axis=1)]))
             for items in (targets, controls)
-        ]
+        )
 
     def passes(self, blocks: Singles) -> Bools:
         leads = np.empty(len(blocks) * LANES, np.float32)
-        _control_leads(*self._layers, blocks, leads)
+        _control_leads(self._targets, self._controls, blocks, leads)
         return leads > _clearance(blocks.shape[1])
 
 
@@ -144,7 +144,7 @@ def _starvation(tally: Tally, settings: Selection) -> str:
     """Blame the first rule that left too few candidates to fill the base."""
     if tally.passed_r1 < settings.size:
         rule = "R1 (closer to a control than to any target)"
-        remedy = "lower network.net1.tolerance (for distorted patterns, raise network.distortion)"
+        remedy = "(for distorted patterns) raise network.distortion towards 1"
     elif tally.passed_r2 < settings.size:
         rule = "R2 (distinct from every other pattern)"
         remedy = f"lower network.selection.min_distance (now {settings.min_distance})"

@@ -50,7 +50,15 @@ class _State(NamedTuple):
     decoder_steps: Singles
     hidden: Singles
     output: Singles
-    output_rates: Singles  # the learning rate, and 0 for the padding
+    output_rates: Singles  # the learning rate, which enters with the error; 0 for the padding
+
+
+class _Rule(NamedTuple):
+    pixels: int
+    momentum: float
+    squared: bool
+    biases: bool
+    tolerance: float
 
 
 class Trainer:
@@ -82,12 +90,12 @@ class Trainer:
         """Stop early once every output is within `tolerance`, and then return the epochs taken."""
         learning, count = self._learning, len(material.inputs)
         per_call = max(1, UPDATES_PER_CALL // count)
-        rule = (self._pixels, np.float32(learning.momentum), self._squared, learning.biases)
+        rule = _Rule(self._pixels, learning.momentum, self._squared, learning.biases, tolerance)
         for done in range(0, epochs, per_call):
             orders = np.tile(np.arange(count), (min(per_call, epochs - done), 1))
             if learning.shuffle:
                 self._random.permuted(orders, axis=1, out=orders)
-            if taken := _learn(*self._state, *material, orders, *rule, tolerance):
+            if taken := _learn(self._state, material, orders, rule):
                 return done + taken
         return None
 
@@ -131,24 +139,11 @@ def _descend(
 
 
 @kernel
-def _learn(
-    encoder: Singles,
-    decoder: Singles,
-    encoder_steps: Singles,
-    decoder_steps: Singles,
-    hidden: Singles,
-    output: Singles,
-    output_rates: Singles,
-    inputs: Singles,
-    desired: Singles,
-    orders: Ints,
-    pixels: int,
-    momentum: float,
-    squared: bool,
-    biases: bool,
-    tolerance: float,
-) -> int:
-    units = len(encoder)
+def _learn(state: _State, material: Pairs, orders: Ints, rule: _Rule) -> int:
+    """Return the epochs that it took to come within `tolerance`, or else 0."""
+    encoder, decoder, encoder_steps, decoder_steps, hidden, output, output_rates = state
+    pixels, momentum, squared, biases, tolerance = rule
+    (inputs, desired), units = material, len(encoder)
     for epoch in range(len(orders)):
         for index in orders[epoch]:
             pattern, wanted = inputs[index], desired[index]
@@ -168,6 +163,7 @@ def _learn(
             else:
                 for unit in range(units):
                     encoder[unit, pixels] = 0
+        # This costs next to nothing until the end: it stops at the first pattern that fails.
         for index in range(len(inputs)):
             _forward(encoder, decoder, inputs[index], hidden, output)
             if not _within(output, desired[index], pixels, tolerance):

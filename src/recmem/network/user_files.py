@@ -31,7 +31,7 @@ def fingerprint(paths: Iterable[Path]) -> str:
 
 def image_pixels(folder: Path) -> int:
     """The size of a folder's images, to plan resources. Faults are left for a job to report."""
-    with suppress(IndexError, OSError, Image.DecompressionBombError):
-        with Image.open(image_files(folder)[0]) as image:
-            return min(image.width * image.height, MAX_PIXELS)
+    faults = (IndexError, OSError, Image.DecompressionBombError)
+    with suppress(*faults), Image.open(image_files(folder)[0]) as image:
+        return min(image.width * image.height, MAX_PIXELS)
     return 0

@@ -1,18 +1,20 @@
 """The network branch's figures of results. Targets and controls have one colour throughout."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from scipy.special import stdtrit
 
 from recmem.network.labels import MATERIAL_NAMES, SCHEME_NAMES
 from recmem.network.settings import LISTS, ROLES
 from recmem.plots.style import COLUMN, GREY, PAGE, colour, marker
 
-LINES = dict(zip(LISTS, ("-", "--"), strict=True))
+LINES: dict[str, Any] = dict(zip(LISTS, ("-", "--"), strict=True))
 BAR_WIDTH = 0.38
 
 
@@ -53,26 +55,25 @@ def draw_matching(figure: Figure, tests: pd.DataFrame) -> None:
         axes.set(title=f"{model.capitalize()} model", xlabel="γ", xscale="log")
         _plain_ticks(axes)
     reach = 1.2 * max(critical, tests.t.abs().max())
-    panels[0].set(
-        ylabel=f"t({tests.df.iloc[0]}), target − control similarity", ylim=(-reach, reach)
-    )
+    panels[0].set(ylabel=f"t({tests.df.iloc[0]}), target − control", ylim=(-reach, reach))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 
 
 def draw_retention(figure: Figure, retention: pd.DataFrame) -> None:
     figure.set_size_inches(PAGE, 2.6)
-    first, identified, second = figure.subplots(1, 3)
-    panels = {"first_rms": first, "first_identified": identified, "second_rms": second}
+    first, second, both = figure.subplots(1, 3)
     colours = dict(zip(SCHEME_NAMES, ("black", colour(2), colour(3)), strict=True))
     for (scheme, first_list), curve in retention.groupby(["scheme", "first_list"]):
-        for measure, axes in panels.items():
-            axes.plot(curve.epoch, curve[measure], LINES[first_list], color=colours[scheme])
+        style = {"linestyle": LINES[first_list], "color": colours[scheme]}
+        first.plot(curve.epoch, curve.first_rms, **style)
+        second.plot(curve.epoch, curve.second_rms, **style)
+        both.plot(curve.second_rms, curve.first_rms, **style)
     top = 1.05 * retention[["first_rms", "second_rms"]].to_numpy().max()
-    first.set(title="First list: error", ylabel="RMS error", ylim=(0, top))
-    second.set(title="Second list: error", ylabel="RMS error", ylim=(0, top))
-    identified.set(title="First list: identification", ylabel="Items identified", ylim=(0, 1.05))
-    identified.yaxis.set_major_formatter(PercentFormatter(1))
-    for axes in panels.values():
+    first.set(title="Forgetting", ylabel="RMS error, first list", ylim=(0, top))
+    second.set(title="Learning", ylabel="RMS error, second list", ylim=(0, top))
+    both.set(title="Forgetting for equal learning", ylabel="RMS error, first list", ylim=(0, top))
+    both.set(xlabel="RMS error, second list", xlim=(top, 0))
+    for axes in (first, second):
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.set(xlabel="Epochs on the second list", xlim=(0, retention.epoch.max()))
         _plain_ticks(axes)

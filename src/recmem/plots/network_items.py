@@ -19,7 +19,7 @@ def draw_examples(figure: Figure, bases: list[Base], shape: tuple[int, ...]) -> 
         )
     height = PAGE / EXAMPLES * min(shape[0] / shape[1], 2) + 0.25
     figure.set_size_inches(PAGE, height * len(rows))
-    panels = figure.subfigures(len(rows), 1)
+    panels = figure.subfigures(len(rows), 1, squeeze=False).flat
     for letter, panel, (title, patterns) in zip("abcd", panels, rows.items(), strict=True):
         panel.suptitle(f"({letter}) {title}", x=0.006, ha="left", size=8)
         for axes, pattern in zip(panel.subplots(1, EXAMPLES), patterns, strict=False):

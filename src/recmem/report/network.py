@@ -1,37 +1,23 @@
 """The report of the network branch: our results beside those of Musca, Rousset & Ans."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from recmem.network.labels import MATERIAL_NAMES, SCHEME_NAMES
-from recmem.network.settings import ROLES, NetworkSettings
+from recmem.network.retention_table import final_retention
 from recmem.report import apa
 from recmem.report.blocks import Block, Picture, Section, Table
 from recmem.report.network_choices import choices
+from recmem.report.network_results import Results
+from recmem.report.network_verdict import verdict
 
-ALPHA = 0.05
 TITLE = "False memories from pseudo-patterns"
 EFFECT_NAMES = {"list": "List (target or control)", "group": "Group", "group:list": "Group × list"}
-
-
-@dataclass(frozen=True)
-class Results:
-    """Tables and figures go by the names of their files."""
-
-    tables: Mapping[str, pd.DataFrame]
-    figures: Mapping[str, Path]
-    settings: NetworkSettings
-    paper: dict[str, Any]
 
 
 def network_sections(results: Results) -> list[Section]:
     people = [_behaviour(results)] if results.settings.behaviour.file else []
     return [
-        _verdict(results),
+        verdict(results),
         _material(results),
         _simulation(results),
         _matching(results),
@@ -39,29 +25,6 @@ def network_sections(results: Results) -> list[Section]:
         *people,
         Section("Our choices", [choices(results.settings)]),
     ]
-
-
-def _verdict(results: Results) -> Section:
-    findings = [
-        *(_net2_finding(results, material) for material in MATERIAL_NAMES),
-        _matching_finding(results.tables["matching"]),
-        _retention_finding(results.tables["retention"]),
-    ]
-    if results.settings.behaviour.file:
-        findings.append(_behaviour_finding(results))
-    else:
-        findings.append(
-            "No human data were given (network.behaviour.file), so every result here is a "
-            "simulation."
-        )
-    question = (
-        "NET1 learns one list of items, the targets, and then turns random input into "
-        "pseudo-patterns. Only those that look more like the other list, the controls, are kept. "
-        "Musca, Rousset and Ans found that a new network, NET2, trained on these alone still does "
-        "better on the targets; that noisy copies of the targets give the opposite result; and "
-        "that matching models show no such advantage."
-    )
-    return Section("Verdict", [question, findings])
 
 
 def _material(results: Results) -> Section:
@@ -84,7 +47,7 @@ def _material(results: Results) -> Section:
         [*rows, ["The paper", "Base full", *counts, apa.MISSING]],
         "R1: closer to a control than to any target. R2: an RMS distance above "
         f"{results.settings.selection.min_distance:g} from every pattern kept. R3: the targets' "
-        "mean Euclidean distance to the base's centroid exceeds the controls', by the margin shown. "
+        "mean Euclidean distance to the centroid exceeds the controls', by the margin shown. "
         f"The checkpoint is at {results.settings.selection.checkpoint:,} candidates; a base that "
         "was full by then has one row.",
         text_columns=2,
@@ -108,7 +71,7 @@ def _material(results: Results) -> Section:
 def _simulation(results: Results) -> Section:
     rows = []
     for material, name in MATERIAL_NAMES.items():
-        target, control, test = _net2_result(results, material)
+        target, control, test = results.net2(material)
         means = (apa.decimal(value, 4) for value in (target, control, control - target))
         rows.append([name, *means, *_test_cells(test, 7)])
     paper = results.paper["simulation"]["list"]
@@ -131,8 +94,8 @@ def _simulation(results: Results) -> Section:
         "two panels on the right have scales of their own."
     )
     caveat = (
-        f"The paper does not say how long NET2 was trained; here it had {net2.epochs:,} epochs. The "
-        "size of the effect depends on that choice, so agreement in size is calibration and not "
+        f"The paper does not say how long NET2 was trained; here it had {net2.epochs:,} epochs. "
+        "The size of the effect depends on that choice, so agreement in size is calibration, not "
         "replication. The F test treats the items and bases as fixed: it speaks of new networks, "
         "not of new stimuli."
     )
@@ -151,8 +114,9 @@ def _matching(results: Results) -> Section:
         f"Target minus control similarity: t({tests.df.iloc[0]}), with p in parentheses",
         ["γ", *(f"{model.capitalize()} {name}" for (model, name), _ in columns)],
         [[f"{gamma:,g}", *row] for gamma, *row in zip(tests.gamma.unique(), *cells, strict=True)],
-        "Two-sample t tests over items, two-sided and uncorrected. The paper reports that neither "
-        "model favoured the targets at any γ.",
+        "Two-sample t tests over items, two-sided and uncorrected. At a large γ one item outweighs "
+        "the rest, and t tends to ±1. In the paper neither model reproduced the advantage of the "
+        "targets at any γ.",
     )
     caption = (
         "Similarity of the items to the pseudo-patterns (exemplar model) or to their mean "
@@ -163,23 +127,33 @@ def _matching(results: Results) -> Section:
 
 def _retention(results: Results) -> Section:
     retention = results.tables["retention"]
-    means = _final_retention(retention)
+    means = final_retention(retention)
     rows = [
         [
             SCHEME_NAMES[scheme],
             *(apa.decimal(row.first_rms, 3), apa.percent(row.first_identified)),
             *(apa.decimal(row.second_rms, 3), apa.percent(row.second_identified)),
+            apa.decimal(row.unrehearsed_rms, 3),
         ]
         for scheme, row in means.iterrows()
     ]
     start = retention[retention.epoch == 0]
     table = Table(
         f"After {retention.epoch.max():,} epochs on the second list",
-        ["Scheme", "First: RMS", "First: identified", "Second: RMS", "Second: identified"],
+        [
+            "Scheme",
+            "First: RMS",
+            "First: identified",
+            "Second: RMS",
+            "Second: identified",
+            "First: RMS if unrehearsed",
+        ],
         rows,
         "Means of both orders of the lists. An item is identified when its output is nearer to it "
         f"than to any other item. At the start the error was {start.first_rms.mean():.3f} on the "
-        f"learned list and {start.second_rms.mean():.3f} on the unlearned one.",
+        f"learned list and {start.second_rms.mean():.3f} on the unlearned one. Rehearsal slows "
+        "learning too, so the last column gives the error on the first list without rehearsal, at "
+        "the point where the second was as well learned.",
     )
     caption = (
         "NET1 learns a second list with no rehearsal, with stored pseudo-items (Robins) or with "
@@ -220,83 +194,9 @@ def _behaviour(results: Results) -> Section:
     return Section("Duration judgments", blocks)
 
 
-def _net2_result(results: Results, material: str) -> tuple[float, float, pd.Series]:
-    errors = results.tables["errors"].set_index("material").loc[material]
-    test = results.tables["error_tests"].set_index(["material", "effect"]).loc[(material, "list")]
-    return errors.target_rms.mean(), errors.control_rms.mean(), test
-
-
-def _net2_finding(results: Results, material: str) -> str:
-    target, control, test = _net2_result(results, material)
-    winner = _favoured(control - target, test.p)
-    expected = "targets" if material == "pseudo" else "controls"
-    outcome = f"did better on the {winner}" if winner else "showed no reliable difference"
-    return (
-        f"Trained on {MATERIAL_NAMES[material].lower()}, NET2 {outcome}, "
-        f"{'as in' if winner == expected else 'unlike in'} the paper: RMS error {target:.3f} on "
-        f"targets and {control:.3f} on controls, {_f_test(test)}."
-    )
-
-
-def _matching_finding(tests: pd.DataFrame) -> str:
-    ahead = tests[tests.t > 0]
-    reliable = int((ahead.p < ALPHA).sum())
-    outcome = f"in {reliable} of" if reliable else "in none of"
-    return (
-        f"The matching models favoured the targets significantly {outcome} {len(tests)} tests, "
-        f"{'unlike in' if reliable else 'as in'} the paper. The sign favoured the targets in "
-        f"{len(ahead)}, and the largest t was {apa.decimal(tests.t.max())}."
-    )
-
-
-def _retention_finding(retention: pd.DataFrame) -> str:
-    means = _final_retention(retention)
-
-    def errors(column: str) -> str:
-        return apa.listing(
-            [
-                f"{error:.3f} with {SCHEME_NAMES[key].lower()}"
-                for key, error in means[column].items()
-            ]
-        )
-
-    return (
-        f"After NET1 learned a second list, its RMS error on the first was {errors('first_rms')}. "
-        f"On the second list it was {apa.listing([f'{error:.3f}' for error in means.second_rms])}."
-    )
-
-
-def _behaviour_finding(results: Results) -> str:
-    # Each group counts the same, as in the ANOVA.
-    means = results.tables["long_responses"].groupby(["list", "group"]).long.mean()
-    target, control = (means[role].mean() for role in ROLES)
-    test = results.tables["behaviour_tests"].set_index("effect").loc["list"]
-    winner = _favoured(target - control, test.p)
-    outcome = f"more often to the {winner}" if winner else "not reliably more often to either list"
-    return (
-        f"Participants answered “long” {outcome}, {'as in' if winner == 'targets' else 'unlike in'} "
-        f"the paper: {target:.2f} times to targets and {control:.2f} to controls, {_f_test(test)}."
-    )
-
-
-def _final_retention(retention: pd.DataFrame) -> pd.DataFrame:
-    final = retention[retention.epoch == retention.epoch.max()]
-    return final.groupby("scheme", sort=False).mean(numeric_only=True)
-
-
-def _favoured(target_advantage: float, p: float) -> str | None:
-    if not p < ALPHA:
-        return None
-    return "targets" if target_advantage > 0 else "controls"
-
-
-def _f_test(test: pd.Series) -> str:
-    return apa.f_test(test.f, test.df_effect, test.df_error, test.p)
-
-
 def _test_cells(test: Mapping[str, float], mse_places: int) -> list[str]:
     return [
-        apa.decimal(test["f"], 0 if test["f"] >= 1000 else 3),
+        apa.decimal(test["f"], 0 if test["f"] >= 100 else 3),
         f"{test['df_effect']:g}, {test['df_error']:g}",
         apa.decimal(test["mse"], mse_places) if "mse" in test else apa.MISSING,
         apa.p_cell(test["p"]) if "p" in test else apa.MISSING,

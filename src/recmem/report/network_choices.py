@@ -20,6 +20,7 @@ CHOICES = {
     "selection.max_candidates": "Candidates stream until the base is full, or up to",
     "net2.loss": "NET2's loss",
     "net2.epochs": "NET2's epochs",
+    "matching.gammas": "The matching models' values of γ",
     "refresh.epochs": "Epochs on the second list",
     "refresh.rate": "Learning rate for the second list and for transfer",
     "refresh.rehearsed_per_item": "Pseudo-items rehearsed for each new item",
@@ -27,6 +28,7 @@ CHOICES = {
     "refresh.stored_density": "Share of their input pixels that are on (null: as in the new list)",
     "refresh.transferred": "Pseudo-patterns that teach the second network",
 }
+NOT_SCIENTIFIC = ("enabled", "net2.shard_size")
 
 
 def choices(settings: NetworkSettings) -> Table:
@@ -37,7 +39,7 @@ def choices(settings: NetworkSettings) -> Table:
     points = CHOICES | {
         key: "Changed from the default"
         for key, value in values.items()
-        if key not in CHOICES and value != defaults.get(key) and key != "net2.shard_size"
+        if key not in CHOICES and value != defaults.get(key) and key not in NOT_SCIENTIFIC
     }
     rows = [
         [point, key, _as_yaml(values[key])]
@@ -45,7 +47,13 @@ def choices(settings: NetworkSettings) -> Table:
         if not (settings.images and key.startswith("walks."))
     ]
     note = "Keys are under network in the configuration. All other values are the paper's."
-    return Table("Settings that are ours", ["Point", "Key", "Value"], rows, note, text_columns=3)
+    return Table(
+        "Settings that the paper leaves open, or that differ from it",
+        ["Point", "Key", "Value"],
+        rows,
+        note,
+        text_columns=3,
+    )
 
 
 def _flattened(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
