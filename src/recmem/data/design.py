@@ -80,6 +80,14 @@ class DataSet:
     categories: tuple[str, ...]
     design: Design | None
 
+    @property
+    def filled_trees(self) -> tuple[bool, ...]:
+        """For each tree of the design, whether this participant has any trial in it."""
+        if self.design is None:
+            return ()
+        scale = self.design.scale
+        return tuple(any(self.counts[i : i + scale]) for i in range(0, len(self.counts), scale))
+
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "DataSet":
         """The reverse of `dataclasses.asdict`."""
