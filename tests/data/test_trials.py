@@ -102,6 +102,13 @@ def test_a_workbook_with_notes_a_title_and_a_margin(read, tmp_path):
         read(None, name="data.xlsx")
 
 
+def test_a_cell_may_run_over_lines_but_a_stray_quote_hides_no_rows(read):
+    header = "participant\titem\tstimulus\trating\n"
+    assert len(read(header + 'a\t"two\nlines"\told\t4\na\t"Hi"\tnew\t1\n').trials) == 2
+    with pytest.raises(InputError, match="row 2: a quotation mark"):
+        read(header + 'a\t"Well\told\t4\na\tcat\told\t3\na\t"So\tnew\t1\n')
+
+
 def test_a_frame_in_memory():
     frame = pd.read_csv(io.StringIO(CLEAN))
     check_clean(data_from_trials(frame, Source(task="old-new", scale=4), "study"))

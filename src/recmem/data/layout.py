@@ -45,7 +45,7 @@ def find_delimiter(lines: Sequence[str], expected: Collection[str]) -> str:
         if not widths:
             return -1, 0
         width, alike = widths.most_common(1)[0]
-        named = max(_named(row, wanted) for row in rows)
+        named = max(names_found(row, wanted) for row in rows)
         # R's header is one cell short. Spaces also stand inside cells, so they must fit better.
         return named, alike + (widths[width - 1] > 0) - (1.5 if delimiter == " " else 0)
 
@@ -79,7 +79,7 @@ def _header_row(rows: Rows, wanted: set[str]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(sorted(filter(None, filled), reverse=True)).most_common(1)[0][0]
     places = [place for place, size in enumerate(filled) if size >= max(usual - 1, min(usual, 2))]
-    named = [_named(row, wanted) for row in rows]
+    named = [names_found(row, wanted) for row in rows]
     if max(named) > 1:
         return named.index(max(named))
     if telling := [place for place in places if named[place]]:
@@ -95,14 +95,14 @@ def _is_data(row: Sequence[str], wanted: set[str]) -> bool:
     numbers = list(filter(is_number, row))
     if 2 * len(numbers) <= sum(map(bool, row)) or set(numbers) <= wanted:
         return False
-    if _named([cell for cell in row if cell not in numbers], wanted):
+    if names_found([cell for cell in row if cell not in numbers], wanted):
         return False
     return not any(
         set(numbers) == {str(first + i) for i in range(len(numbers))} for first in (0, 1)
     )
 
 
-def _named(row: Sequence[str], wanted: set[str]) -> int:
+def names_found(row: Sequence[str], wanted: set[str]) -> int:
     return len(wanted.intersection(map(folded, row)))
 
 

@@ -11,7 +11,6 @@ spaces, and it knows their row numbers: a conversion that fails names the file, 
 """
 
 import math
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +26,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from recmem import limits
 from recmem.arrays import Bools, Floats, Ints
 from recmem.data import cells
-from recmem.data.layout import HEAD_ROWS, Layout, find_delimiter, find_layout, split
+from recmem.data.delimited import read_delimited
+from recmem.data.layout import HEAD_ROWS, Layout, find_delimiter, find_layout, names_found, split
 from recmem.errors import InputError
 from recmem.text import listed, open_text, quoted, require_file, suggestion, unreadable
 
@@ -188,58 +188,8 @@ def _as_text(value: object) -> str:
 def _read_text(
     path: Path, delimiter: str, layout: Layout, places: list[int]
 ) -> Iterator[tuple[Ints, dict[int, Column]]]:
-    # One byte of each unused cell costs next to nothing, and shows a row that is too long.
-    # With `usecols`, pandas would let such a row pass with its cells shifted.
-    kinds = {place: object if place in places else "S1" for place in range(layout.width + 1)}
-    spare = range(len(layout.header), layout.width + 1)
-    try:
-        with open_text(path) as file:
-            for part in pd.read_csv(
-                file,
-                sep=r"\s+" if delimiter == " " else delimiter,
-                skiprows=layout.skipped,
-                names=list(kinds),
-                dtype=kinds,
-                index_col=False,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                low_memory=False,
-                chunksize=max(1, BLOCK_CELLS // len(kinds)),
-            ):
-                rows = layout.skipped + 1 + part.index.to_numpy()
-                for place in spare:
-                    if (overflows := part[place].to_numpy() != b"").any():
-                        raise _too_long(path, rows[overflows.argmax()], delimiter)
-                if delimiter == " ":
-                    _refuse_short_rows(path, rows, part[0], part[len(layout.header) - 1])
-                yield rows, {place: _column(part[place]) for place in places}
-    except UnicodeError:
-        raise unreadable(path) from None
-    except pd.errors.ParserError as error:
-        if line := re.search(r"fields in line (\d+)", str(error)):
-            raise _too_long(path, int(line[1]), delimiter) from None
-        if line := re.search(r"string starting at row (\d+)", str(error)):
-            problem = f"row {int(line[1]) + 1}: a quotation mark is never closed. Remove it."
-            raise InputError(f"{path}, {problem}") from None
-        raise InputError(f"{path} cannot be read as a table: {error}") from None
-
-
-def _refuse_short_rows(path: Path, rows: Ints, first: pd.Series, last: pd.Series) -> None:
-    """Between spaces an empty cell vanishes, and those after it move up."""
-    short = first.to_numpy().astype(bool) & ~last.to_numpy().astype(bool)
-    if short.any():
-        raise InputError(
-            f"{path}, row {rows[short.argmax()]}: there are fewer cells than the header has "
-            "names. Where spaces separate the cells, write NA for a missing value."
-        )
-
-
-def _too_long(path: Path, row: int, delimiter: str) -> InputError:
-    return InputError(
-        f"{path}, row {row}: there are more cells than the header has names. "
-        f"Name every column, and put a cell that contains {delimiter!r} in double quotes."
-    )
+    for part in read_delimited(path, delimiter, layout, places, BLOCK_CELLS):
+        yield part.index.to_numpy(), {place: _column(part[place]) for place in places}
 
 
 def _open_workbook(path: Path, expected: Collection[str]) -> Table:
@@ -270,7 +220,7 @@ def _data_sheet(path: Path, layouts: dict[str, Layout], expected: Collection[str
 
     def fit(name: str) -> tuple[int, bool]:
         header = layouts[name].header
-        return len(wanted.intersection(map(cells.folded, header))), len(header) > 1
+        return names_found(header, wanted), len(header) > 1
 
     if not layouts:
         raise InputError(f"{path} is empty.")
