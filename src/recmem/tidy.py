@@ -8,11 +8,11 @@ import pandas as pd
 # A spreadsheet runs such text as a formula unless it follows an apostrophe. Text that already
 # starts with an apostrophe gets one too, so that distinct labels stay distinct.
 FORMULA = re.compile(r"(?![+-]?\d*\.?\d+$)[=+\-@\t\r']")
-# Columns that may hold users' text, in any table.
+# Columns that hold users' text or may be blank, in any table.
 LABELS = (
     *("session", "participant", "condition", "strength", "group", "category", "parameter"),
     *("model", "first", "second", "restricted", "general", "generator", "chosen"),
-    *("winner", "winner_at_cutoff"),
+    *("winner", "winner_at_cutoff", "flag", "symbol", "stimulus"),
 )
 
 

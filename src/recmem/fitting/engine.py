@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from recmem.arrays import Floats, Ints
+from recmem.arrays import Bools, Floats, Ints
 from recmem.fitting.descent import Descents, Tasks, descend
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.step import Box
@@ -17,6 +17,7 @@ from recmem.models.model import Model
 from recmem.models.restrictions import usual_values
 
 PATIENCE = 1000
+NEAR_BOUND = 1e-6
 
 
 class Engine:
@@ -24,10 +25,11 @@ class Engine:
         self.model = model
         ranges = model.coordinates.values()
         self.usual = np.array([usual_values(allowed) for allowed in ranges], float).reshape(-1, 2)
+        self.widths = self.usual[:, 1] - self.usual[:, 0]
         self.box = Box(
             np.array([allowed.lower for allowed in ranges], float),
             np.array([allowed.upper for allowed in ranges], float),
-            (self.usual[:, 1] - self.usual[:, 0]) ** -2,
+            self.widths**-2,
         )
         self.tape = record(model.probabilities, list(model.coordinates))
         self._sizes = [len(tree) for tree in model.trees]
@@ -51,6 +53,9 @@ class Engine:
         """The Jacobians of the model's probabilities, in the model's order, and of its quantities."""
         both, split = jacobians(self._full_tape, points), len(self.model.columns)
         return both[:, :split], both[:, split:]
+
+    def at_bounds(self, points: Floats) -> Bools:
+        return np.minimum(points - self.box.lower, self.box.upper - points) < NEAR_BOUND
 
     def totals(self, counts: Floats) -> Floats:
         """For each category, the number of trials in its tree."""

@@ -53,7 +53,7 @@ def _polynomial(x: Vector, coefficients: tuple[float, ...]) -> Vector:
 
 @inlined
 def exp(x: Vector) -> Vector:
-    x = minimum(709.0, maximum(-708.0, x))
+    x = minimum(709.7, maximum(-708.0, x))  # the upper limit gives infinity
     biased = fma(x, 1 / math.log(2), WHOLE + BIAS)
     doublings = biased - (WHOLE + BIAS)
     rest = fma(doublings, -math.log(2), x)

@@ -28,7 +28,9 @@ def unequal_variance(
         mu, sigma = ZERO, ONE
         if tree.studied:
             mu = names.memory("mu", MEAN, tree, by_strength=True)
-            if spread != "one":
+            if spread == "one":
+                sigma = names.fixed("sigma", 1)
+            else:
                 sigma = names.memory("sigma", SPREAD, tree, by_strength=spread == "by strength")
         if design.task == "2afc":  # the evidence is the right item's minus the left item's
             mu, sigma = -mu if tree.stimulus == "left" else mu, sqrt(1 + sigma * sigma)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from recmem.models.equations import Equations, Quantity, Range, Restriction
-from recmem.models.expression import Expression, parameter, substitute
+from recmem.models.expression import Expression, in_order, parameter, parameter_names, substitute
 from recmem.models.restrictions import resolve
 
 
@@ -22,6 +22,17 @@ class Model:
     @cached_property
     def columns(self) -> list[int]:
         return [column for tree in self.trees for column in tree]
+
+    @cached_property
+    def is_processing_tree(self) -> bool:
+        """Whether its equations are sums of products of probabilities."""
+        nodes = in_order(category for tree in self.equations.trees for category in tree)
+        divisors = [node.operands[1] for node in nodes if node.operation in ("/", "^")]
+        return (
+            all(node.operation in ("number", "parameter", *"+-*/^") for node in nodes)
+            and not parameter_names(divisors)
+            and all(0 <= r.lower <= r.upper <= 1 for r in self.equations.ranges.values())
+        )
 
 
 def restricted_model(

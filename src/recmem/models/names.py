@@ -6,7 +6,7 @@ from typing import Literal
 
 from recmem.data.design import Design, Tree
 from recmem.models.equations import Equations, Quantity, Range, Restriction
-from recmem.models.expression import Expression, parameter, parameter_names
+from recmem.models.expression import Expression, number, parameter, parameter_names
 
 # Which parameters the conditions share.
 Sharing = Literal["nothing", "memory", "everything"]
@@ -55,6 +55,12 @@ class Parameters:
             name = self._name(symbol, "", condition)
             self._quantities[name] = Quantity(share, Range(), symbol, "", condition)
         return shares
+
+    def fixed(self, symbol: str, value: float) -> Expression:
+        """What a wider family leaves free, so that a fit of this one can be carried over to it."""
+        name = self._name(symbol, "", "")
+        self._quantities[name] = Quantity(number(value), Range(), symbol, reported=False)
+        return number(value)
 
     def ascending(self, terms: Sequence[Expression]) -> None:
         self._orders[tuple(terms)] = None

@@ -45,7 +45,7 @@ class Inequality:
 
 
 def resolve(ranges: Mapping[str, Range], restrictions: Sequence[Restriction]) -> Resolved:
-    pairs = [(r, pair) for r in restrictions for pair in pairwise(_spelt_out(r, ranges))]
+    pairs = [(r, pair) for r in restrictions for pair in pairwise(spelt_out(r, ranges))]
     values = {name: parameter(name) for name in ranges}
     origins: dict[str, tuple[str, ...]] = dict.fromkeys(ranges, ())
     for restriction, pair in pairs:
@@ -76,7 +76,7 @@ def usual_values(allowed: Range) -> tuple[float, float]:
     return max(low, lower), min(high, upper)
 
 
-def _spelt_out(restriction: Restriction, ranges: Mapping[str, Range]) -> list[Expression]:
+def spelt_out(restriction: Restriction, ranges: Mapping[str, Range]) -> list[Expression]:
     known = {spelling: parameter(name) for name in ranges for spelling in (typeable(name), name)}
     for name in parameter_names(restriction.terms):
         if name not in known:

@@ -43,7 +43,7 @@ def two_high_threshold(
     trees = []
     for tree in design.trees:
         do = names.memory("Do", PROBABILITY, tree, by_strength=True) if tree.studied else ZERO
-        dn = names.memory("Dn", PROBABILITY, tree) if detects_new else ZERO
+        dn = names.memory("Dn", PROBABILITY, tree) if detects_new else names.fixed("Dn", 0)
         mapping = (_compressed_mapping if compression else _free_mapping)(names, tree)
         _report(names, tree, mapping, detects_new)
         trees.append(_probabilities(tree.stimulus, do, dn, mapping))
@@ -68,35 +68,37 @@ def _probabilities(stimulus: str, do: Expression, dn: Expression, m: Mapping) ->
     return _mix((do, correct(m.delta_o)), (1 - do, not_detected))
 
 
-def compressed(shares: Distribution, compression: Expression) -> Distribution:
-    return _normalised([share * exp(-k * compression) for k, share in enumerate(shares)])
+def compressed(log_weights: Sequence[Term], compression: Term) -> Distribution:
+    """The distribution proportional to weight(k) * exp(-compression * k)."""
+    top = len(log_weights) - 1
+    weights = [exp(weight + (top - k) * compression) for k, weight in enumerate(log_weights)]
+    return [weight / total(weights) for weight in weights]
 
 
 def _compressed_mapping(names: Parameters, tree: Tree) -> Mapping:
-    """δo is free, and δn and γ are δo compressed by their λ.
+    """δo is free, δn is δo compressed by λδ, and γ is δo compressed by λγ.
 
-    The free numbers are the log odds of γ, from which δo follows by undoing its compression.
-    That is the same model, but the data pin γ down, so the search has no curved ridge to follow.
+    The free numbers are the log odds of γ (of γo in old/new), and the others follow from it. That
+    is the same model, but the data pin γ down, so the search has no curved ridge to follow.
     """
     design, levels = names.design, names.design.scale // 2
     reach = MOST_COMPRESSION * (levels - 1) + 25
-    log_odds = Range(-reach, reach, (-1, 1.5))
-    odds = [
-        exp(names.response(f"log_odds{k}", log_odds, tree, reported=False))
-        for k in range(1, levels)
-    ]
-    gamma = _normalised([*odds, 1])
+    allowed = Range(-reach, reach, (-1, 1.5))
+    odds = [names.response(f"log_odds{k}", allowed, tree, reported=False) for k in range(1, levels)]
 
     def compression(state: str, lowest: float = -MOST_COMPRESSION) -> Expression:
-        allowed = Range(lowest, MOST_COMPRESSION, (-2, 4))
-        return names.response(f"lambda_{state}", allowed, tree)
+        return names.response(f"lambda_{state}", Range(lowest, MOST_COMPRESSION, (-2, 4)), tree)
+
+    def delta_o_compressed_by(amount: Term) -> Distribution:
+        return compressed([*odds, 0], amount - lambda_gamma)
 
     # With one strength and no NEW-NEW pairs the two detect states could trade places.
     alike = {t.stimulus for t in design.trees} <= {"left", "right"} and len(design.strengths) == 1
-    delta_o = compressed(gamma, -compression("gamma" if design.task == "2afc" else "gamma_o"))
-    delta_n = compressed(delta_o, compression("delta", 0 if alike else -MOST_COMPRESSION))
-    gamma_n = gamma if design.task == "2afc" else compressed(delta_o, compression("gamma_n"))
-    return Mapping(names.response("g", GUESS, tree), delta_o, delta_n, gamma_n, gamma)
+    lambda_delta = compression("delta", 0 if alike else -MOST_COMPRESSION)
+    lambda_gamma = compression("gamma" if design.task == "2afc" else "gamma_o")
+    lambda_low = lambda_gamma if design.task == "2afc" else compression("gamma_n")
+    states = map(delta_o_compressed_by, (0, lambda_delta, lambda_low, lambda_gamma))
+    return Mapping(names.response("g", GUESS, tree), *states)
 
 
 def _free_mapping(names: Parameters, tree: Tree) -> Mapping:
@@ -123,10 +125,6 @@ def _report(names: Parameters, tree: Tree, mapping: Mapping, detects_new: bool) 
     else:
         names.distribution("gamma_o", mapping.gamma_high, tree)
         names.distribution("gamma_n", mapping.gamma_low, tree)
-
-
-def _normalised(weights: Sequence[Term]) -> Distribution:
-    return [weight / total(weights) for weight in weights]
 
 
 def _low(confidence: Distribution) -> Distribution:

@@ -1,0 +1,119 @@
+"""From fitted points to records: degrees of freedom, estimates, flags and intervals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from recmem.arrays import Floats
+from recmem.data.design import DataSet
+from recmem.fitting import records
+from recmem.fitting.engine import NEAR_BOUND, Engine
+from recmem.fitting.fits import Batch, batches, fit_lineup
+from recmem.fitting.identification import identify
+from recmem.fitting.intervals import profile_intervals
+from recmem.fitting.nesting import nesting_flag
+from recmem.fitting.records import Estimate, Record
+from recmem.fitting.search import Fits
+from recmem.models.lineup import Lineup
+
+SPARSE_SHARE = 0.25  # of the categories, with an expected count under 1
+
+
+def fit_records(lineup: Lineup, datasets: Sequence[DataSet]) -> list[Record]:
+    """In the order of the data sets, and within each in the order of the lineup."""
+    found = {
+        (record.data, record.model): record
+        for batch in fit_lineup(lineup, datasets)
+        for name in batch.engines
+        for record in _records(batch, name, lineup)
+    }
+    return [
+        found[data, name] for data in datasets for name in lineup.recipes if (data, name) in found
+    ]
+
+
+def _records(batch: Batch, name: str, lineup: Lineup) -> Iterator[Record]:
+    engine, fits = batch.engines[name], batch.fits[name]
+    totals = engine.totals(batch.counts)
+    expected = engine.probabilities(fits.points, totals.shape[1]) * totals
+    values = engine.quantities(fits.points)
+    generals = [outer for inner, outer in lineup.nested if inner == name and outer in batch.engines]
+    for row, data in enumerate(batch.datasets):
+        structure = identify(engine, totals[row])
+        estimates = tuple(_estimates(engine, fits.points[row], values[row], totals[row]))
+        raised = {
+            records.NOT_CONVERGED: not fits.converged[row],
+            records.NOT_IDENTIFIED: any(e.flag == records.NOT_IDENTIFIED for e in estimates),
+            records.BOUND: any(e.flag == records.BOUND for e in estimates),
+            records.SPARSE: np.mean(expected[row, totals[row] > 0] < 1) > SPARSE_SHARE,
+            records.IMPOSSIBLE: np.any((expected[row] < 1e-90) & (batch.counts[row] > 0)),
+        }
+        yield Record(
+            data,
+            name,
+            fits.points[row],
+            float(fits.g2[row]),
+            structure.df,
+            structure.rank,
+            bool(fits.converged[row]),
+            tuple(flag for flag, applies in raised.items() if applies),
+            expected[row],
+            estimates,
+            {outer: nesting_flag(engine, batch.engines[outer], totals[row]) for outer in generals},
+        )
+
+
+def _estimates(engine: Engine, point: Floats, values: Floats, totals: Floats) -> Iterator[Estimate]:
+    held = dict(zip(engine.model.coordinates, engine.at_bounds(point), strict=True))
+    facts = zip(
+        engine.model.quantities.items(), values, identify(engine, totals).identified, strict=True
+    )
+    for (name, quantity), value, identified in facts:
+        lower, upper = quantity.range.lower, quantity.range.upper
+        value = min(max(float(value), lower), upper)  # rounding can overstep by the last digit
+        if quantity.expression.operation == "number":
+            flag = records.FIXED
+        elif not identified:
+            flag, value = records.NOT_IDENTIFIED, np.nan
+        else:
+            near = min(value - lower, upper - value) < NEAR_BOUND
+            flag = records.BOUND if near or held.get(name) else ""
+        if quantity.reported:
+            yield Estimate(
+                name, quantity.symbol, quantity.strength, quantity.condition, value, flag
+            )
+
+
+def with_intervals(lineup: Lineup, fitted: Sequence[Record]) -> list[Record]:
+    found = {(record.data, record.model): record for record in fitted}
+    for batch in batches(lineup, list(dict.fromkeys(record.data for record in fitted))):
+        for name, engine in batch.engines.items():
+            own = [found[data, name] for data in batch.datasets]
+            for record in _profiled(engine, batch.counts, own):
+                found[record.data, name] = record
+    return list(found.values())
+
+
+def _profiled(engine: Engine, counts: Floats, own: list[Record]) -> Iterator[Record]:
+    place = {name: index for index, name in enumerate(engine.model.quantities)}
+    wanted = np.zeros((len(own), len(place)), bool)
+    for row, record in enumerate(own):
+        for e in record.estimates:
+            wanted[row, place[e.parameter]] = e.flag not in (records.FIXED, records.NOT_IDENTIFIED)
+    fits = Fits(*(np.array([getattr(r, key) for r in own]) for key in ("point", "g2", "converged")))
+    intervals = profile_intervals(engine, counts, fits, wanted)
+    for row, record in enumerate(own):
+        estimates = []
+        for e in record.estimates:
+            if wanted[cell := (row, place[e.parameter])]:
+                flags = [e.flag, records.NOT_UNIQUE * bool(intervals.ambiguous[cell])]
+                lower, upper = float(intervals.lower[cell]), float(intervals.upper[cell])
+                e = replace(
+                    e,
+                    lower=min(lower, e.estimate),
+                    upper=max(upper, e.estimate),
+                    flag="; ".join(filter(None, flags)),
+                )
+            estimates.append(e)
+        yield replace(record, estimates=tuple(estimates))

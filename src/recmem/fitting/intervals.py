@@ -1,0 +1,150 @@
+"""Profile-likelihood intervals, for parameters and for any function of them.
+
+A quantity is held near a trial value by a stiff pull while everything else is refitted. Whatever
+that fit reaches obeys the model's bounds and orders, so the interval does too.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recmem.arrays import Bools, Floats, Ints
+from recmem.fitting.engine import Engine
+from recmem.fitting.search import SAME_G2, Fits
+from recmem.fitting.starts import starting_points
+from recmem.models.restrictions import usual_values
+
+Z = 1.959964  # for 95%: the limits lie where G² has risen by Z²
+STIFFNESS = 1000.0  # the rise in G² that it would cost not to move at all
+ENDLESS = 300  # a limit this many usual ranges away counts as infinite
+SURVEY, CHALLENGERS = 48, 6
+TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Each is indexed by data set and quantity."""
+
+    lower: Floats
+    upper: Floats
+    ambiguous: Bools  # a distant value fits equally well
+
+
+@dataclass(frozen=True)
+class _Walks:
+    """One walk outwards for each data set, quantity and side."""
+
+    counts: Floats
+    g2: Floats
+    quantity: Ints
+    side: Floats
+    estimate: Floats
+    room: Floats  # the distance to the bound, or to where the limit counts as infinite
+    points: Floats  # the farthest found inside the interval, updated in place
+
+
+def profile_intervals(engine: Engine, counts: Floats, fits: Fits, wanted: Bools) -> Intervals:
+    """`wanted` marks the data sets and quantities to profile. The others get NaN."""
+    ranges = [quantity.range for quantity in engine.model.quantities.values()]
+    bounds = np.array([(allowed.lower, allowed.upper) for allowed in ranges], float)
+    widths = np.diff([usual_values(allowed) for allowed in ranges])[:, 0]
+    estimates = engine.quantities(fits.points)
+    points, rise, values = _other_optima(engine, counts, fits)
+    apart = np.abs(values - estimates[:, None]) > 0.1 * widths
+    ambiguous = (apart & (rise < SAME_G2 / 10)[..., None]).any(axis=1)
+
+    row, quantity, end = np.nonzero(np.stack([wanted, wanted], axis=2))
+    side, estimate = 2.0 * end - 1, estimates[row, quantity]
+    reached = np.where(rise[row] < Z**2, side[:, None] * values[row, :, quantity], -np.inf)
+    to_bound = side * (bounds[quantity, end] - estimate)
+    room = np.minimum(to_bound, ENDLESS * widths[quantity])
+    farthest = points[row, reached.argmax(axis=1)]
+    walks = _Walks(counts[row], fits.g2[row], quantity, side, estimate, room, farthest)
+    distance = _walk(engine, walks, widths[quantity])
+    limits = np.full((*wanted.shape, 2), np.nan)
+    at_bound = distance >= room * (1 - 5 / STIFFNESS)
+    limits[row, quantity, end] = np.where(
+        at_bound, bounds[quantity, end], estimate + side * distance
+    )
+    return Intervals(limits[..., 0], limits[..., 1], ambiguous)
+
+
+def _other_optima(engine: Engine, counts: Floats, fits: Fits) -> tuple[Floats, Floats, Floats]:
+    """Where descents end, how much worse they fit, and their quantities, by data set and start."""
+    fresh = starting_points(engine)[:SURVEY]
+    starts = np.hstack([fits.points[:, None], np.tile(fresh, (len(counts), 1, 1))])
+    owner = np.repeat(np.arange(len(counts)), starts.shape[1])
+    found = engine.descend(counts, starts.reshape(len(owner), -1), owner, 1e-7, fits.g2)
+    rise = found.loss.reshape(starts.shape[:2]) - fits.g2[:, None]
+    values = engine.quantities(found.points).reshape(*rise.shape, -1)
+    return found.points.reshape(starts.shape), rise, values
+
+
+def _walk(engine: Engine, walks: _Walks, widths: Floats) -> Floats:
+    """How far each walk gets. Fresh starts then challenge the limit, in case of a lower valley."""
+    everyone, fresh = np.arange(len(widths)), starting_points(engine)
+    rows = everyone[walks.room > 1e-9]
+    for attempt in range(3):
+        target = _find_limit(engine, walks, rows, widths[rows])
+        starts = fresh.take(
+            range(attempt * CHALLENGERS, (attempt + 1) * CHALLENGERS), 0, mode="wrap"
+        )
+        rival = walks.g2[rows] + Z**2
+        points, z = _pull(engine, walks, rows, target, np.tile(starts, (len(rows), 1, 1)), rival)
+        beaten = (z < Z - 0.02) & (target < walks.room[rows])
+        rows = rows[beaten]
+        walks.points[rows] = points[beaten]
+    return _distance(engine, walks, everyone)
+
+
+def _distance(engine: Engine, walks: _Walks, rows: Ints) -> Floats:
+    values = engine.quantities(walks.points[rows])[np.arange(len(rows)), walks.quantity[rows]]
+    return np.maximum(walks.side[rows] * (values - walks.estimate[rows]), 0)
+
+
+def _find_limit(engine: Engine, walks: _Walks, rows: Ints, widths: Floats) -> Floats:
+    """The root of the rise in G² is nearly linear in the distance, so secants find the limit fast."""
+    inside, inside_z = _distance(engine, walks, rows), np.zeros(len(rows))
+    outside, outside_z = np.full((2, len(rows)), np.inf)
+    room = walks.room[rows]
+    target = np.minimum(inside + 0.05 * widths, room)
+    going = np.arange(len(rows))
+    for turn in range(40):
+        if not len(going):
+            break
+        points, z = _pull(
+            engine, walks, rows[going], target[going], walks.points[rows[going], None]
+        )
+        within = z < Z + 0.003
+        walks.points[rows[going[within]]] = points[within]
+        inside[going[within]], inside_z[going[within]] = target[going[within]], z[within]
+        outside[going[~within]], outside_z[going[~within]] = target[going[~within]], z[~within]
+        arrived = (inside_z > Z - 0.003) | (inside >= room) | (outside - inside < 1e-5 * widths)
+        going = going[~arrived[going]]
+        low, high, low_z = inside[going], outside[going], inside_z[going]
+        share = (Z - low_z) / (outside_z[going] - low_z) if turn % 3 < 2 else 0.5
+        between = low + np.clip(share, 0.02, 0.98) * (high - low)
+        beyond = low * np.clip(Z / np.maximum(low_z, 1e-9), 1 + 0.02 * turn, 4)
+        target[going] = np.minimum(np.where(np.isfinite(high), between, beyond), room[going])
+    return target
+
+
+def _pull(
+    engine: Engine,
+    walks: _Walks,
+    rows: Ints,
+    distance: Floats,
+    starts: Floats,
+    rival: Floats | None = None,
+) -> tuple[Floats, Floats]:
+    """The best fit of each walk at that distance from its estimate, and the root of its rise."""
+    each, place = starts.shape[1], np.arange(len(rows))
+    targets, weights = np.zeros((2, len(rows), len(engine.model.quantities)))
+    targets[place, walks.quantity[rows]] = walks.estimate[rows] + walks.side[rows] * distance
+    weights[place, walks.quantity[rows]] = STIFFNESS / distance**2
+    flat = starts.reshape(len(rows) * each, starts.shape[2])
+    found = engine.descend(
+        walks.counts[rows], flat, np.repeat(place, each), TOLERANCE, rival, (targets, weights)
+    )
+    best = place * each + found.loss.reshape(len(rows), each).argmin(axis=1)
+    return found.points[best], np.sqrt(np.maximum(found.loss[best] - walks.g2[rows], 0))

@@ -1,0 +1,40 @@
+"""What a fit leaves behind, in plain values that load without the engine."""
+
+from dataclasses import dataclass
+
+from recmem.arrays import Floats
+from recmem.data.design import DataSet
+
+BOUND, FIXED, SPARSE = "bound", "fixed", "sparse"
+NOT_IDENTIFIED, NOT_UNIQUE, NOT_CONVERGED = "not identified", "not unique", "not converged"
+IMPOSSIBLE, ORDER = "impossible response", "order"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    parameter: str
+    symbol: str
+    strength: str
+    condition: str
+    estimate: float  # NaN where the design cannot identify it
+    flag: str
+    lower: float = float("nan")
+    upper: float = float("nan")
+
+
+@dataclass(frozen=True)
+class Record:
+    """One model's fit to one data set."""
+
+    data: DataSet
+    model: str
+    point: Floats
+    g2: float
+    df: int
+    n_parameters: int
+    converged: bool
+    flags: tuple[str, ...]
+    expected: Floats  # the predicted counts
+    estimates: tuple[Estimate, ...]
+    # The models that contain this one, each with what makes χ² doubtful for their test, if anything.
+    nested_in: dict[str, str]

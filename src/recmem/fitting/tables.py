@@ -1,0 +1,81 @@
+"""Records of fits as tidy tables."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from recmem.data.design import Tree, label_order
+from recmem.fitting.records import NOT_IDENTIFIED, SPARSE, Estimate, Record
+
+KEYS = ["session", "participant", "model"]
+
+
+def chi_square_p(g2: Any, df: Any) -> Any:
+    return np.where(df > 0, chdtrc(np.maximum(df, 1), g2), np.nan)
+
+
+def by_session(records: Sequence[Record]) -> list[Record]:
+    return sorted(records, key=lambda record: label_order(record.data.session))
+
+
+def fits_table(records: Sequence[Record]) -> pd.DataFrame:
+    rows = [
+        (*_key(r), r.g2, r.df, r.n_parameters, r.converged, sum(r.data.counts), "; ".join(r.flags))
+        for r in by_session(records)
+    ]
+    columns = [*KEYS, "g2", "df", "n_parameters", "converged", "trials", "flag"]
+    table = pd.DataFrame(rows, columns=columns)
+    table.insert(5, "p", chi_square_p(table.g2, table.df))
+    table.insert(7, "aic", table.g2 + 2 * table.n_parameters)
+    table.insert(8, "bic", table.g2 + np.log(table.trials) * table.n_parameters)
+    return table
+
+
+def parameters_table(records: Sequence[Record]) -> pd.DataFrame:
+    rows = [(*_key(r), *vars(e).values()) for r in by_session(records) for e in r.estimates]
+    table = pd.DataFrame(rows, columns=[*KEYS, *(field.name for field in fields(Estimate))])
+    first = [*KEYS, "parameter", "estimate", "lower", "upper", "flag"]
+    return table[[*first, "symbol", "strength", "condition"]]
+
+
+def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
+    keys = ["session", "model", "parameter", "symbol", "strength", "condition"]
+    estimates = parameters.groupby(keys, sort=False).estimate
+    return estimates.agg(participants="count", mean="mean", sd="std", median="median").reset_index()
+
+
+def predictions_table(records: Sequence[Record]) -> pd.DataFrame:
+    """Observed and expected counts. Without a design, `rating` is a category's place in the file."""
+    rows = []
+    for record in by_session(records):
+        data = record.data
+        scale = data.design.scale if data.design else len(data.counts)
+        for place, category in enumerate(data.categories):
+            tree = data.design.trees[place // scale] if data.design else Tree("")
+            labels = category, tree.condition, tree.strength, tree.stimulus, place % scale + 1
+            rows.append((*_key(record), *labels, data.counts[place], record.expected[place]))
+    labelled = ["category", "condition", "strength", "stimulus", "rating"]
+    return pd.DataFrame(rows, columns=[*KEYS, *labelled, "observed", "expected"])
+
+
+def nested_table(records: Sequence[Record]) -> pd.DataFrame:
+    """ΔG² of each restricted model against each that contains it, by participant."""
+    found = {_key(record): record for record in records}
+    rows = []
+    for inner in by_session(records):
+        for name, doubt in inner.nested_in.items():
+            outer = found[*_key(inner)[:2], name]
+            flag = "; ".join(filter(None, [doubt, SPARSE * (SPARSE in outer.flags)]))
+            rise, df = max(inner.g2 - outer.g2, 0), outer.n_parameters - inner.n_parameters
+            p = np.nan if doubt == NOT_IDENTIFIED else float(chi_square_p(rise, df))
+            rows.append((*_key(inner), name, rise, df, p, sum(inner.data.counts), flag))
+    columns = [*KEYS[:2], "restricted", "general", "delta_g2", "df", "p", "trials", "flag"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _key(record: Record) -> tuple[str, str, str]:
+    return record.data.session, record.data.participant, record.model

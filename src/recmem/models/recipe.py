@@ -1,0 +1,107 @@
+"""How to build a model for any participant: a family or a file, with bounds and restrictions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fnmatch import filter as matching
+from functools import lru_cache
+from itertools import compress
+from typing import Any
+
+from recmem.data.design import DataSet, Design
+from recmem.errors import InputError
+from recmem.models.bounds import with_bounds
+from recmem.models.equations import Equations, Restriction
+from recmem.models.expression import parameter_names
+from recmem.models.families import FAMILIES
+from recmem.models.files import match_columns, parse_model
+from recmem.models.model import Model, restricted_model
+from recmem.models.names import Sharing, typeable
+from recmem.models.restrictions import spelt_out
+from recmem.models.syntax import parse_restrictions
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    family: str = ""
+    sharing: Sharing = "memory"
+    file: str = ""
+    text: str = ""  # of the file
+    bounds: tuple[tuple[str, float, float], ...] = ()
+    restrictions: tuple[str, ...] = ()
+    restrictions_origin: str = "restrictions"
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Recipe":
+        bounds, restrictions = tuple(map(tuple, fields["bounds"])), tuple(fields["restrictions"])
+        return cls(**fields | {"bounds": bounds, "restrictions": restrictions})
+
+    @property
+    def is_drawable(self) -> bool:
+        """Whether Figures 1 and 3 can show it."""
+        return self.family.startswith(("2htm", "uvsd", "evsd"))
+
+    def build(self, data: DataSet) -> Model:
+        """A family sees only the trees that this participant has, whoever else is in the file."""
+        if not self.family:
+            return _from_file(self, data.categories)
+        return _from_family(self, self._design(data), data.filled_trees)
+
+    def check_names(self, datasets: Iterable[DataSet]) -> None:
+        """Bounds and restrictions may name what some participants lack, but not what all do."""
+        if self.family:
+            designs = dict.fromkeys(map(self._design, datasets))
+            ranges = {k: r for d in designs for k, r in self._equations(d).ranges.items()}
+            with_bounds(ranges, self._bounds, f"Model {self.name}")
+            for restriction in self._restrictions:
+                spelt_out(restriction, ranges)
+
+    def file_equations(self) -> Equations:
+        return parse_model(self.text, self.file, self._bounds, self._restrictions)
+
+    @property
+    def _bounds(self) -> dict[str, tuple[float, float]]:
+        return {key: (lower, upper) for key, lower, upper in self.bounds}
+
+    @property
+    def _restrictions(self) -> tuple[Restriction, ...]:
+        return parse_restrictions(self.restrictions, self.restrictions_origin)
+
+    def _design(self, data: DataSet) -> Design:
+        if data.design is None:
+            raise InputError(
+                f"The built-in model {self.family} has to know what each count is. "
+                "Add 'task', 'scale' and 'trees' to the study file, or name model files."
+            )
+        return data.design
+
+    def _equations(self, design: Design) -> Equations:
+        try:
+            return FAMILIES[self.family](design, self.sharing)
+        except InputError as error:
+            raise InputError(f"Model {self.name}: {error}") from None
+
+
+@lru_cache(maxsize=256)
+def _from_file(recipe: Recipe, categories: tuple[str, ...]) -> Model:
+    equations = recipe.file_equations()
+    columns = match_columns(equations, categories, recipe.file, "the data")
+    return restricted_model(recipe.name, equations, recipe._restrictions, columns)
+
+
+@lru_cache(maxsize=256)
+def _from_family(recipe: Recipe, design: Design, filled: tuple[bool, ...]) -> Model:
+    equations = recipe._equations(replace(design, trees=tuple(compress(design.trees, filled))))
+    names = {*equations.ranges, *map(typeable, equations.ranges)}
+    bounds = {
+        key: limits
+        for key, limits in recipe._bounds.items()
+        if key in equations.ranges or matching(equations.ranges, key)
+    }
+    restrictions = [
+        replace(r, terms=tuple(t for t in r.terms if names.issuperset(parameter_names([t]))))
+        for r in recipe._restrictions
+    ]
+    ranges = with_bounds(equations.ranges, bounds, f"Model {recipe.name}")
+    columns = [c for c in range(len(design.categories)) if filled[c // design.scale]]
+    return restricted_model(recipe.name, replace(equations, ranges=ranges), restrictions, columns)
