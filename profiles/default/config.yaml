@@ -1,3 +1,4 @@
+nolock: true                 # the Snakefile takes a lock that a killed run cannot leave behind
 scheduler: greedy            # the default scheduler crawls beyond some hundred jobs
 rerun-incomplete: true
 show-failed-logs: true

@@ -3,10 +3,20 @@ import shlex
 import sys
 from pathlib import Path
 
+from recmem.config import Config
+from recmem.errors import InputError
+from recmem.settings import validated
 from recmem.sources import code_digest
+from recmem.workflow.plan import study_plans
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 RUN = "{params.command} >{log:q} 2>&1"
+
+try:
+    CONFIG = validated(Config, config, "config/config.yaml")
+    PLANS = study_plans(CONFIG)
+except (InputError, OSError) as error:
+    sys.exit(f"Error: {error}")
 
 # Snakemake trusts a result of which it has no record. The first jobs of each branch depend on
 # this file, which is lost with those records, so that such results are made again.

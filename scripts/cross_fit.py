@@ -1,0 +1,13 @@
+from recmem.comparison.resampling import Replicates, cross_fit
+from recmem.models.lineup import Lineup
+from recmem.workflow.job import Job, run
+from recmem.workflow.store import hand_on, stored, stored_datasets
+
+
+def main(job: Job) -> None:
+    lineup, replicates = Lineup.from_json(stored(job.input.models)), Replicates(**job.settings)
+    sessions = stored_datasets([job.input.counts])
+    hand_on((cross_fit(lineup, data, replicates) for data in sessions), job.output.samples)
+
+
+run(main)

@@ -1,0 +1,24 @@
+from recmem.report.context import Results
+from recmem.report.page import provenance, write_page
+from recmem.report.rt import rt_section
+from recmem.report.study import EXAMPLE, NO_RT, study_sections
+from recmem.workflow.job import Job, run
+from recmem.workflow.tables import read_tables
+
+
+def main(job: Job) -> None:
+    settings, inputs = job.settings, vars(job.input)
+    figures = {
+        name.removesuffix("_png"): path for name, path in inputs.items() if path.suffix == ".png"
+    }
+    tables = read_tables(job, but=("trials", "rt_trials", "predictions"))
+    results = Results(
+        tables, figures, *(settings[k] for k in ("models", "families", "task", "note"))
+    )
+    rt = rt_section(job.input, settings["rt"], results.note) if "rt_means" in inputs else NO_RT
+    sections = [*study_sections(results, rt), provenance(settings["seed"])]
+    banner = f"{results.note} {EXAMPLE}" if settings["example"] else results.note
+    write_page(job.output.page, f"Recognition memory: {settings['name']}", sections, banner)
+
+
+run(main)

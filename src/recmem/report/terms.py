@@ -1,0 +1,44 @@
+"""The field's names for models and parameters."""
+
+import re
+
+from recmem.data.design import ONLY_SESSION
+
+ACRONYMS = re.compile(r"^(2htm|uvsd|evsd|dpsd)(?=$|-(free|dn0|extended|shared|unshared))")
+GREEK = {"delta": "δ", "gamma": "γ", "lambda": "λ", "sigma": "σ", "mu": "μ"}
+MEASURES = {"power": "power", "group_recovery": "group recovery", "recovery": "individual recovery"}
+
+
+def model_name(name: str) -> str:
+    return ACRONYMS.sub(lambda match: match[0].upper(), name).replace("2HTM-dn0", "2HTM-Dn0")
+
+
+def symbol_name(symbol: str) -> str:
+    """A built-in model's symbol as the paper writes it: `delta_o` is δo and `c` is τ."""
+    greek = re.sub("|".join(GREEK), lambda match: GREEK[match[0]], symbol).replace("_", "")
+    return re.sub(r"^c(?=\d*$)", "τ", greek)
+
+
+def with_labels(text: str, *labels: str) -> str:
+    shown = [label for label in labels if label]
+    return f"{text} ({', '.join(shown)})" if shown else text
+
+
+def session_title(session: str) -> str:
+    return "" if session == ONLY_SESSION else f"Session {session}"
+
+
+def in_session(session: str, joint: bool = False) -> str:
+    """The opening of a sentence."""
+    if joint:
+        return f"Over sessions {session} together"
+    return "In this study" if session == ONLY_SESSION else f"In session {session}"
+
+
+def design_name(new_share: float, scale: float) -> str:
+    """What sets a planned design apart from the pilot's, besides its size. NaN is no change."""
+    parts = [
+        f"{new_share:.0%} unstudied" if new_share >= 0 else "",
+        f"{scale:.0f} points" if scale > 0 else "",
+    ]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,143 @@
+"""What the Snakefile needs to know about each study, found without reading its data again."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from recmem.comparison.designs import Cell, grid
+from recmem.config import Config
+from recmem.errors import InputError
+from recmem.models.lineup import Lineup
+from recmem.sources import code_digest
+from recmem.study import Study, read_study
+from recmem.workflow.store import store, stored, write_once
+
+STUDIES = Path("config", "studies")
+
+
+@dataclass(frozen=True)
+class Index:
+    """Facts about a study's data, and the stored files that hold them."""
+
+    participants: dict[str, str] = field(default_factory=dict)
+    trials: str = ""  # only where there are response times
+    exclusions: str = ""
+    pilot: str = ""
+    task: str = ""  # empty for counts without a design
+    trial_count: int = 0
+    most_categories: int = 0  # of one participant, over all sessions
+    has_tree_model: bool = False
+
+    @property
+    def files(self) -> list[str]:
+        return [
+            *self.participants.values(),
+            *filter(None, (self.trials, self.exclusions, self.pilot)),
+        ]
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    lineup: Lineup
+    index: Index
+    index_file: Path
+    participants_per_job: int
+
+    @property
+    def note(self) -> str:
+        return self.study.note
+
+    @property
+    def trial_count(self) -> int:
+        return self.index.trial_count
+
+    @property
+    def has_rt(self) -> bool:
+        return bool(self.index.trials)
+
+    @property
+    def has_p_detect(self) -> bool:
+        return self.has_rt and bool(self.lineup.threshold_model)
+
+    @property
+    def has_mimicry(self) -> bool:
+        return bool(self.study.mimicry.replicates and len(self.lineup.named) > 1)
+
+    @cached_property
+    def chunks(self) -> list[list[str]]:
+        """The files of each fit job's participants."""
+        files, size = list(self.index.participants.values()), self.participants_per_job
+        return [files[first : first + size] for first in range(0, len(files), size)]
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        planning = self.study.planning
+        cells = grid(planning.trials, planning.new_share, planning.scale) if planning else []
+        return {cell.name: cell for cell in cells}
+
+    @cached_property
+    def lineup_files(self) -> dict[str, str]:
+        """Each analysis gets only the models that it uses, so that no other can make it rerun."""
+        lineups = self.study.lineups(self.lineup)
+        return {key: store(self.index_file.parent, lineup) for key, lineup in lineups.items()}
+
+    @property
+    def unused_files(self) -> set[Path]:
+        used = {self.index_file, *map(Path, [*self.index.files, *self.lineup_files.values()])}
+        return set(self.index_file.parent.iterdir()) - used
+
+
+def study_plans(config: Config) -> dict[str, Plan]:
+    plans = {}
+    for path in sorted(STUDIES.glob("[!.]*")):
+        if path.suffix.lower() not in (".yaml", ".yml"):
+            continue
+        if not re.fullmatch(r"\w[\w .,+()-]*", name := path.stem) or name.casefold() in (
+            "network",
+            *map(str.casefold, plans),
+        ):
+            raise InputError(
+                f"{path}: a study's results go to a folder of the same name. Rename it with letters, "
+                "digits, spaces, - and _, unlike any other study and other than 'network'."
+            )
+        plans[name] = _plan(path, config)
+    return plans
+
+
+def _plan(path: Path, config: Config) -> Plan:
+    study = read_study(path, config.model_dump(include={"mimicry", "rt"}))
+    lineup, folder = study.lineup(path.as_posix()), Path("results", path.stem, "work", "inputs")
+    index_file = folder / f"index-{_fingerprint(study, lineup, config.seed)}.json"
+    if not (
+        index_file.exists() and all(Path(f).exists() for f in Index(**stored(index_file)).files)
+    ):
+        # Imported here, since pandas would slow down every parse of the Snakefile.
+        from recmem.workflow.indexing import build_index
+
+        fields = build_index(study, lineup, path.as_posix(), config.seed, folder)
+        write_once(index_file, lambda unfinished: unfinished.write_text(json.dumps(fields)))
+    return Plan(study, lineup, Index(**stored(index_file)), index_file, config.participants_per_job)
+
+
+def _fingerprint(study: Study, lineup: Lineup, seed: int) -> str:
+    """Of all that the index depends on. It is of content, since time stamps can lie both ways."""
+    facts = [
+        study.model_dump_json(exclude_unset=True),
+        asdict(lineup),
+        seed,
+        code_digest(Path(__file__)),
+    ]
+    for file in study.files() if study.trials or study.counts else ():
+        with file.open("rb") as content:
+            facts += [file.as_posix(), hashlib.file_digest(content, "sha256").hexdigest()]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
+
+
+def spans(total: int, size: int) -> Sequence[str]:
+    """Shards are named by their replicates, so that asking for more keeps those already made."""
+    return [f"{done + 1}-{min(done + size, total)}" for done in range(0, total, size)]
