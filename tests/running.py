@@ -1,0 +1,61 @@
+"""Runs the real Snakemake on a scratch folder, and tells what it did."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    output: str  # all that the terminal showed
+
+    @property
+    def rules(self):
+        """How many jobs of each rule finished."""
+        finished = Counter(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", self.output))
+        del finished["all"]
+        return finished
+
+    @property
+    def logs(self):
+        """The log file of each job that started."""
+        return set(re.findall(r"^ +log: (logs/.*\.log)$", self.output, re.MULTILINE))
+
+
+def start(folder, *arguments, project=PROJECT, cores=2, environment=None):
+    """Start the Snakefile of `project` in `folder`, in a process group of its own."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
+        + (["--cores", str(cores)] if cores else []),
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(project / "src")} | (environment or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        start_new_session=True,
+    )
+
+
+def finish(process, succeeds=True):
+    output, _ = process.communicate()
+    assert (process.returncode == 0) == succeeds, output
+    return Run(process.returncode, output)
+
+
+def snakemake(folder, *arguments, succeeds=True, **options):
+    """Run to the end, which must be a success unless `succeeds` says otherwise."""
+    return finish(start(folder, *arguments, **options), succeeds)
+
+
+def write_files(folder, texts):
+    for name, text in texts.items():
+        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return folder
