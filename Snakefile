@@ -1,12 +1,7 @@
-from pathlib import Path
-
-if Path("config/config.yaml").exists():
-
-    configfile: "config/config.yaml"
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/study_files.smk"
+include: "workflow/rules/study_settings.smk"
+include: "workflow/rules/study_needs.smk"
 include: "workflow/rules/fits.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/rt.smk"
@@ -18,10 +13,11 @@ report: "workflow/report/workflow.rst"
 
 
 onstart:
-    prepare_run()
+    prepare_folder()
 
 
 rule all:
     default_target: True
     input:
-        all_targets(),
+        expand("results/{study}/report.html", study=PLANS),
+        network_targets(),

@@ -1,29 +1,34 @@
 import json
+import math
 import shlex
 import sys
 from pathlib import Path
 
-from recmem.config import Config
-from recmem.errors import InputError
-from recmem.settings import validated
 from recmem.sources import code_digest
+from recmem.workflow import folder as working_folder
+from recmem.workflow.configuration import read_config
+from recmem.workflow.job import reported_errors
 from recmem.workflow.plan import study_plans
+from recmem.workflow.store import store
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
-RUN = "{params.command} >{log:q} 2>&1"
+# The terminal gets a copy, which shows progress and survives a full disk.
+RUN = "{params.command} 2>&1 | tee {log:q} >&2"
 
-try:
-    CONFIG = validated(Config, config, "config/config.yaml")
+with reported_errors():
+    CONFIG = read_config(config)
     PLANS = study_plans(CONFIG)
-except (InputError, OSError) as error:
-    sys.exit(f"Error: {error}")
+    RECORDS = working_folder.records_marker()
 
-# Snakemake trusts a result of which it has no record. The first jobs of each branch depend on
-# this file, which is lost with those records, so that such results are made again.
-RECORDS = Path(".snakemake", "recmem.records")
-if not RECORDS.exists():
-    RECORDS.parent.mkdir(exist_ok=True)
-    RECORDS.touch()
+
+def prepare_folder():
+    """Claim the folder, and clear away what earlier settings or an interrupted run left in it."""
+    patterns = [str(file) for each in workflow.rules for file in each.output]
+    with reported_errors():
+        working_folder.claim_folder()
+        working_folder.remove(map(Path, network_leftovers()))
+        for plan in PLANS.values():
+            working_folder.remove(working_folder.study_leftovers(plan, patterns))
 
 
 def stage(script, settings=None):
@@ -39,9 +44,15 @@ def stage(script, settings=None):
 
     # Snakemake does not track a param that takes `input`, so moving the folder reruns nothing.
     def command(wildcards, input, output):
-        request = {"input": dict(input.items()), "output": dict(output.items())}
-        request = json.dumps({**request, "settings": resolved(wildcards)})
-        return f"printf %s {shlex.quote(request)} | {shlex.join([sys.executable , str(path)])}"
+        request = {
+            "title": " ".join([script, *wildcards]),
+            "input": dict(input.items()),
+            "output": dict(output.items()),
+            "settings": resolved(wildcards),
+        }
+        with reported_errors():
+            request_file = store(working_folder.STATE / "jobs", request)
+        return shlex.join([sys.executable, str(path), request_file])
 
     return {
         "code": lambda wildcards: code_digest(path),
@@ -54,7 +65,7 @@ def needs(mem_mb=600, minutes=5):
     """Resources, as numbers or functions of the wildcards. Each retry doubles both."""
 
     def growing(amount):
-        return lambda wildcards, attempt: 2 ** (attempt - 1) * round(
+        return lambda wildcards, attempt: 2 ** (attempt - 1) * math.ceil(
             amount(wildcards) if callable(amount) else amount
         )
 

@@ -8,10 +8,7 @@ rule example_trials:
     resources:
         **study_needs(300),
     params:
-        **stage(
-            "example_trials",
-            table_settings(lambda plan: {"seed": CONFIG.seed, **vars(plan.study.example)}),
-        ),
+        **stage("example_trials", table_settings(example_settings)),
     shell:
         RUN
 
@@ -134,7 +131,7 @@ rule fia:
 
 rule compare:
     input:
-        unpack(lambda wildcards: comparison_inputs(wildcards.study)),
+        unpack(comparison_inputs),
         models=models_of("fits"),
     output:
         **table_outputs("comparison", "Comparison"),

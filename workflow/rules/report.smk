@@ -34,7 +34,7 @@ rule paper_tables:
 
 rule study_report:
     input:
-        unpack(lambda wildcards: study_outputs(wildcards.study)),
+        unpack(report_inputs),
     output:
         page=described("results/{study}/report.html", "study_report", "Report", "Report"),
     log:

@@ -1,11 +1,15 @@
-"""The script's side of a rule: its files and settings arrive as JSON on standard input."""
+"""The script's side of a rule: its files and settings are in the JSON file that it is given."""
 
 import json
 import logging
 import os
+import resource
 import shutil
+import signal
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +19,8 @@ from typing import Any
 from recmem.errors import InputError
 
 STAGING = Path("results", ".unfinished")
+SECONDS_BETWEEN_SIGNS_OF_LIFE = 30
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,12 +32,20 @@ class Job:
     settings: dict[str, Any]
 
 
+@contextmanager
+def reported_errors() -> Iterator[None]:
+    """End the program with a plain message, for what is no fault of the code."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
 def run(work: Callable[[Job], None]) -> None:
     """Do a rule's work. Outputs get their real names only once all of them are whole."""
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("recmem").setLevel(logging.INFO)
-    request = json.load(sys.stdin)
-    try:
+    request = json.loads(Path(sys.argv[1]).read_bytes())
+    _show_progress(request["title"])
+    with reported_errors():
         STAGING.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=STAGING) as staging:
             moves: dict[Path, Path] = {}
@@ -45,11 +59,26 @@ def run(work: Callable[[Job], None]) -> None:
             work(Job(inputs, outputs, request["settings"]))
             for path, final in moves.items():
                 shutil.move(path, final)
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    logger.info("done in %.1f CPU seconds and %.0f MB", time.process_time(), _peak_megabytes())
     # Tearing down Numba and pandas takes longer than many jobs do.
     sys.stdout.flush()
     os._exit(0)
+
+
+def _show_progress(title: str) -> None:
+    logging.basicConfig(format=f"{title}: %(message)s")
+    logging.getLogger("recmem").setLevel(logging.INFO)
+    start = time.monotonic()
+    signal.signal(
+        signal.SIGALRM,
+        lambda *_: logger.info("still working after %.0f s", time.monotonic() - start),
+    )
+    signal.setitimer(signal.ITIMER_REAL, *[SECONDS_BETWEEN_SIGNS_OF_LIFE] * 2)
+
+
+def _peak_megabytes() -> float:
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit / 1e6
 
 
 def _paths(files: dict[str, Any], convert: Callable[[str], Path]) -> SimpleNamespace:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-import re
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -14,9 +14,8 @@ from recmem.errors import InputError
 from recmem.models.lineup import Lineup
 from recmem.sources import code_digest
 from recmem.study import Study, read_study
+from recmem.workflow.configuration import STUDIES, study_files
 from recmem.workflow.store import store, stored, write_once
-
-STUDIES = Path("config", "studies")
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,12 @@ class Index:
 
 @dataclass(frozen=True)
 class Plan:
+    name: str
     study: Study
     lineup: Lineup
     index: Index
     index_file: Path
-    participants_per_job: int
+    config: Config
 
     @property
     def note(self) -> str:
@@ -71,7 +71,7 @@ class Plan:
     @cached_property
     def chunks(self) -> list[list[str]]:
         """The files of each fit job's participants."""
-        files, size = list(self.index.participants.values()), self.participants_per_job
+        files, size = list(self.index.participants.values()), self.config.participants_per_job
         return [files[first : first + size] for first in range(0, len(files), size)]
 
     @cached_property
@@ -81,10 +81,13 @@ class Plan:
         return {cell.name: cell for cell in cells}
 
     @cached_property
-    def lineup_files(self) -> dict[str, str]:
+    def lineups(self) -> dict[str, Lineup]:
         """Each analysis gets only the models that it uses, so that no other can make it rerun."""
-        lineups = self.study.lineups(self.lineup)
-        return {key: store(self.index_file.parent, lineup) for key, lineup in lineups.items()}
+        return self.study.lineups(self.lineup)
+
+    @cached_property
+    def lineup_files(self) -> dict[str, str]:
+        return {key: store(self.index_file.parent, lineup) for key, lineup in self.lineups.items()}
 
     @property
     def unused_files(self) -> set[Path]:
@@ -93,19 +96,12 @@ class Plan:
 
 
 def study_plans(config: Config) -> dict[str, Plan]:
-    plans = {}
-    for path in sorted(STUDIES.glob("[!.]*")):
-        if path.suffix.lower() not in (".yaml", ".yml"):
-            continue
-        if not re.fullmatch(r"\w[\w .,+()-]*", name := path.stem) or name.casefold() in (
-            "network",
-            *map(str.casefold, plans),
-        ):
-            raise InputError(
-                f"{path}: a study's results go to a folder of the same name. Rename it with letters, "
-                "digits, spaces, - and _, unlike any other study and other than 'network'."
-            )
-        plans[name] = _plan(path, config)
+    plans = {path.stem: _plan(path, config) for path in study_files()}
+    if not plans and not config.network.enabled:
+        raise InputError(
+            f"There is nothing to run: {STUDIES.resolve()} holds no study file and the network "
+            "is switched off. Add a NAME.yaml there, or draft one: recmem init . --trials FILE"
+        )
     return plans
 
 
@@ -113,15 +109,18 @@ def _plan(path: Path, config: Config) -> Plan:
     study = read_study(path, config.model_dump(include={"mimicry", "rt"}))
     lineup, folder = study.lineup(path.as_posix()), Path("results", path.stem, "work", "inputs")
     index_file = folder / f"index-{_fingerprint(study, lineup, config.seed)}.json"
-    if not (
-        index_file.exists() and all(Path(f).exists() for f in Index(**stored(index_file)).files)
-    ):
+    if not _is_whole(index_file):
         # Imported here, since pandas would slow down every parse of the Snakefile.
         from recmem.workflow.indexing import build_index
 
+        print(f"Reading the data of {path}.", file=sys.stderr)
         fields = build_index(study, lineup, path.as_posix(), config.seed, folder)
         write_once(index_file, lambda unfinished: unfinished.write_text(json.dumps(fields)))
-    return Plan(study, lineup, Index(**stored(index_file)), index_file, config.participants_per_job)
+    return Plan(path.stem, study, lineup, Index(**stored(index_file)), index_file, config)
+
+
+def _is_whole(index_file: Path) -> bool:
+    return index_file.exists() and all(Path(f).exists() for f in Index(**stored(index_file)).files)
 
 
 def _fingerprint(study: Study, lineup: Lineup, seed: int) -> str:

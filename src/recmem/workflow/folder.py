@@ -1,0 +1,57 @@
+"""The working folder: who may write to it, and what earlier runs left in it."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import filelock
+
+from recmem.errors import InputError
+from recmem.workflow.job import STAGING
+from recmem.workflow.outputs import study_outputs
+from recmem.workflow.plan import Plan
+
+STATE = Path(".snakemake", "recmem")
+# Unlike Snakemake's own lock, this one ends with the process, even a killed one.
+RUNNING = filelock.FileLock(STATE / "lock", blocking=False, thread_local=False)
+FINAL_OUTPUT = re.compile(r"results/\{study[^/]*\}/((?:tables|figures)/[^{}]+|equations)")
+
+
+def records_marker() -> Path:
+    """A file that is lost, and made anew, with Snakemake's records of how results were made.
+
+    Snakemake trusts a result of which it has no record. The first jobs of each branch depend on
+    this file, so that such results are made again.
+    """
+    marker = STATE / "records"
+    if not marker.exists():
+        STATE.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+    return marker
+
+
+def claim_folder() -> None:
+    try:
+        RUNNING.acquire()
+    except filelock.Timeout:
+        raise InputError(
+            "Another Snakemake is running in this folder. Wait for it to end."
+        ) from None
+    # This also keeps a job that outlived its Snakemake from delivering over newer results.
+    shutil.rmtree(STAGING, ignore_errors=True)
+
+
+def study_leftovers(plan: Plan, patterns: Iterable[str]) -> set[Path]:
+    """What earlier settings or data made and these would not renew, given all rules' outputs."""
+    matches = filter(None, map(FINAL_OUTPUT.fullmatch, patterns))
+    possible = {Path("results", plan.name, match[1]) for match in matches}
+    return possible - set(map(Path, study_outputs(plan).values())) | plan.unused_files
+
+
+def remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)

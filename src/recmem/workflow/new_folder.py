@@ -1,0 +1,70 @@
+"""The files of a new working folder."""
+
+import re
+from pathlib import Path
+
+from recmem.data.draft import draft_study
+from recmem.errors import InputError
+from recmem.workflow.bundle import BUNDLE
+from recmem.workflow.configuration import CONFIG_FILE, RESERVED_NAME, STUDIES, study_files
+
+SNAKEFILE = """\
+# Runs the workflow of the installed recmem. The settings are in config/.
+from recmem.workflow.bundle import SNAKEFILE
+
+
+include: str(SNAKEFILE)
+
+
+# Snakemake ignores the default target of an included file.
+rule main:
+    default_target: True
+    input:
+        rules.all.input,
+"""
+
+
+def starting_files(folder: Path, trials: Path | None) -> dict[Path, str]:
+    """The text of each file, by its path within the folder."""
+    shipped = [*BUNDLE.glob("config/*.*"), *BUNDLE.glob("profiles/*/*.yaml")]
+    if not trials and not study_files(folder / STUDIES):
+        shipped += study_files(BUNDLE / STUDIES)
+    files = {Path("Snakefile"): SNAKEFILE}
+    files |= {p.relative_to(BUNDLE): p.read_text(encoding="utf-8") for p in sorted(shipped)}
+    if trials:
+        # The network simulation has nothing to do with a user's trials.
+        files[CONFIG_FILE] = files[CONFIG_FILE].replace("{enabled: true}", "{enabled: false}")
+        study = study_file(trials)
+        if study.stem.casefold() in (p.stem.casefold() for p in study_files(folder / STUDIES)):
+            raise InputError(
+                f"{folder / study} exists, and is left as it is. Rename it to get a new draft."
+            )
+        files[study] = draft_study(trials, _seen_from(folder, trials))
+    return files
+
+
+def study_file(trials: Path) -> Path:
+    name = re.sub(r"[^\w-]+", "_", trials.stem).strip("_-")
+    return STUDIES / f"{'study' if name.casefold() in ('', RESERVED_NAME) else name}.yaml"
+
+
+def _seen_from(folder: Path, file: Path) -> str:
+    """Relative where the file would move with the folder."""
+    folder, file = folder.resolve(), file.parent.resolve() / file.name
+    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+
+
+def write_new(path: Path, text: str) -> bool:
+    """Write the file unless something has that name, and tell whether it was written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("x", encoding="utf-8")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(text)
+    except OSError:  # a second try would keep the fragment
+        path.unlink()
+        raise
+    return True
