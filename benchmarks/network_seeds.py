@@ -1,13 +1,16 @@
 """Run the network simulations at full size on each seed given, and check what they should show.
 
-python benchmarks/network_seeds.py 101 102 103 104 105
+python benchmarks/network_seeds.py 201 202 203 204 205
 """
 
+import argparse
 import sys
 
 import numpy as np
 import pandas as pd
+import yaml
 
+from recmem.errors import InputError
 from recmem.network.error_tables import curve_rows, error_tests, final_errors
 from recmem.network.matching import matching_tests
 from recmem.network.material import distorted_base, pseudo_base
@@ -18,31 +21,33 @@ from recmem.network.retention_table import final_retention
 from recmem.network.settings import LISTS, NetworkSettings
 from recmem.network.walks import walk_items
 
-SETTINGS = NetworkSettings()
 
-
-def simulate(seed):
-    items, replications = walk_items(SETTINGS.walks, seed), range(1, SETTINGS.net2.replications + 1)
+def simulate(seed, settings):
+    items, replications = walk_items(settings.walks, seed), range(1, settings.net2.replications + 1)
     curves, matches, retained, candidates = [], [], [], []
     for name in LISTS:
         targets, controls = items.opposed(name)
-        net1, _ = train_net1(targets, SETTINGS.learning, SETTINGS.net1, seed, name)
-        pseudo, tallies = pseudo_base(net1, items, name, SETTINGS, seed)
-        for base in (pseudo, distorted_base(items, name, SETTINGS, seed)[0]):
+        net1, _ = train_net1(targets, settings.learning, settings.net1, seed, name)
+        pseudo, tallies = pseudo_base(net1, items, name, settings, seed)
+        for base in (pseudo, distorted_base(items, name, settings, seed)[0]):
             runs = [
-                learning_curve(base, SETTINGS.learning, SETTINGS.net2, seed, replication)
+                learning_curve(base, settings.learning, settings.net2, seed, replication)
                 for replication in replications
             ]
             curves.append(curve_rows(base.material, name, replications, np.array(runs)))
-        matches += matching_tests(pseudo, SETTINGS.matching.gammas)
-        retained += retention(ListSequence(net1, targets, controls, SETTINGS), seed, name)
+        matches += matching_tests(pseudo, settings.matching.gammas)
+        retained += retention(ListSequence(net1, targets, controls, settings), seed, name)
         candidates.append(tallies["end"].candidates)
     errors = final_errors(pd.concat(curves))
     return errors, pd.DataFrame(matches), final_retention(pd.DataFrame(retained)), candidates
 
 
-def check(seed):
-    errors, matches, retained, candidates = simulate(seed)
+def check(seed, settings):
+    try:
+        errors, matches, retained, candidates = simulate(seed, settings)
+    except InputError as error:
+        print(f"Seed {seed}: FAILS. {error}")
+        return False
     advantage = (errors.control_rms - errors.target_rms).groupby(errors.material).mean()
     tests = error_tests(errors).query("effect == 'list'").set_index("material")
     expectations = {
@@ -61,5 +66,9 @@ def check(seed):
 
 
 if __name__ == "__main__":
-    results = [check(int(seed)) for seed in sys.argv[1:]]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seeds", type=int, nargs="+")
+    parser.add_argument("--network", type=yaml.safe_load, default={}, help="settings, as YAML")
+    arguments = parser.parse_args()
+    results = [check(seed, NetworkSettings(**arguments.network)) for seed in arguments.seeds]
     sys.exit(not all(results))

@@ -28,12 +28,16 @@ def backpropagate(network, inputs, desired, order, learning, loss):
     return weights
 
 
+def margin(patterns, targets, controls):
+    centroid = np.mean(patterns, axis=0, keepdims=True)
+    return cdist(targets, centroid).mean() - cdist(controls, centroid).mean()
+
+
 def rules_met(patterns, targets, controls, min_distance):
-    centroid = patterns.mean(axis=0, keepdims=True)
     return {
         "R1": all(cdist(patterns, controls).min(axis=1) < cdist(patterns, targets).min(axis=1)),
         "R2": all(pdist(patterns) / np.sqrt(patterns.shape[1]) > min_distance),
-        "R3": cdist(targets, centroid).mean() > cdist(controls, centroid).mean(),
+        "R3": margin(patterns, targets, controls) > 0,
     }
 
 

@@ -1,5 +1,4 @@
-walks: {per_list: 12}
-net1: {tolerance: 0.1}
+net1: {tolerance: 0.2}
 selection: {size: 60, min_distance: 0.05, checkpoint: 100, max_candidates: 500000}
 net2: {epochs: 20, replications: 3, shard_size: 2}
 matching: {gammas: [1, 10, 1000]}

@@ -52,9 +52,20 @@ def pictures(tmp_path):
 
 def test_a_users_images_become_the_lists(pictures):
     folders, pixels = pictures
-    items = read_items(folders)
+    items = read_items(folders, seed=1)
     np.testing.assert_array_equal(items.list_a, pixels[:2])
     np.testing.assert_array_equal(items.list_b, pixels[2:])
+
+
+def test_a_users_images_can_be_dealt_again_into_balanced_lists(pictures):
+    folders, pixels = pictures
+    items = read_items(folders.model_copy(update={"split": "balanced", "balance": 0.03}), seed=1)
+    images = np.vstack([items.list_a, items.list_b])
+    for image, source in zip(images, items.sources, strict=True):
+        np.testing.assert_array_equal(image, Image.open(source).convert("1"))
+    assert len(items.list_a) == 2 and not np.array_equal(images, pixels)
+    distances = np.sqrt(((images - pixels.mean(axis=0)) ** 2).sum(axis=(1, 2)))
+    assert abs(distances[:2].mean() - distances[2:].mean()) < 0.03
 
 
 @pytest.mark.parametrize(
@@ -72,10 +83,10 @@ def test_a_faulty_image_is_named(pictures, spoil, message):
     folders, _ = pictures
     spoil(folders.list_a / "bad.png")
     with pytest.raises(InputError, match=rf"bad\.png.*{message}"):
-        read_items(folders)
+        read_items(folders, seed=1)
 
 
 @pytest.mark.parametrize(("name", "message"), [("nowhere", "not a folder"), (".", "0 images")])
 def test_a_folder_without_images_is_named(pictures, tmp_path, name, message):
     with pytest.raises(InputError, match=message):
-        read_items(Images(list_a=pictures[0].list_a, list_b=tmp_path / name))
+        read_items(Images(list_a=pictures[0].list_a, list_b=tmp_path / name), seed=1)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from network.plain import obeys_rules, rules_met
+from network.plain import margin, obeys_rules, rules_met
 
 from recmem.errors import InputError
 from recmem.network.candidates import distorted_patterns, fill_with_bits
@@ -32,6 +32,9 @@ def test_selection_and_its_record_equal_one_candidate_at_a_time(seed, pixels, ba
     kept, counts, history = [], np.zeros(4, int), []
     for candidate in candidates:
         met = rules_met(np.array([*kept, candidate]), targets, controls, 0.33)
+        if len(kept) < 11 and not met["R3"]:
+            before = margin(kept, targets, controls) if kept else -np.inf
+            met["R3"] = margin([*kept, candidate], targets, controls) > before
         counts += np.cumprod([True, *met.values()])
         history.append(counts.tolist())
         kept += [candidate] * all(met.values())
@@ -75,7 +78,7 @@ def test_a_starved_base_names_the_rule_and_the_setting(paper_items, changes, mes
 
 @pytest.mark.parametrize(
     ("r3", "message"),
-    [("throughout", r"Rule R3.*network\.walks\.split"), ("at-end", r"breaks R3.*selection\.r3")],
+    [("stepwise", r"Rule R3.*split and balance"), ("at-end", r"breaks R3.*selection\.r3")],
 )
 def test_lists_that_cannot_meet_r3_say_so(r3, message):
     targets, controls = np.full((2, 9), 0.4), np.array([np.zeros(9), np.ones(9)])

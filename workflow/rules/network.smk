@@ -55,11 +55,13 @@ rule network_base:
 
 rule network_selection:
     input:
+        lists=rules.network_items.output.lists,
         tallies=expand(rules.network_base.output.tallies, material=MATERIALS, target_list=LISTS),
         net1=expand(rules.network_net1.output.net1, target_list=LISTS),
     output:
         selection=network_table("selection", "Selection"),
         net1="results/network/tables/net1.csv",
+        sources="results/network/tables/items.csv",
     log:
         "logs/network/selection.log",
     resources:
@@ -74,7 +76,7 @@ rule network_net2:
     input:
         base=rules.network_base.output.base,
     output:
-        curves=r"results/network/net2/{material}_{target_list}_{first,\d+}-{last,\d+}.npz",
+        curves="results/network/net2/{material}_{target_list}_{first}-{last}.npz",
     log:
         "logs/network/net2_{material}_{target_list}_{first}-{last}.log",
     resources:

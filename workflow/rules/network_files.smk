@@ -2,6 +2,7 @@ import yaml
 
 from recmem.network.settings import LISTS, MATERIALS
 from recmem.network.user_files import fingerprint, image_files, image_pixels
+from recmem.workflow.plan import spans
 
 NETWORK_TABLES = ["selection", "net1", "errors", "error_tests", "matching", "retention"]
 BEHAVIOUR_TABLES = ["long_responses", "behaviour_tests"]
@@ -47,10 +48,9 @@ def still_wanted(paths):
 
 
 def net2_shards(wildcards):
-    total, size = CONFIG.network.net2.replications, CONFIG.network.net2.shard_size
-    spans = [f"{done + 1}-{min(done + size, total)}" for done in range(0, total, size)]
+    shards = spans(CONFIG.network.net2.replications, CONFIG.network.net2.shard_size)
     pattern = "results/network/net2/{material}_{target_list}_{span}.npz"
-    return expand(pattern, material=MATERIALS, target_list=LISTS, span=spans)
+    return expand(pattern, material=MATERIALS, target_list=LISTS, span=shards)
 
 
 def network_settings(*keys, seeded=True):
@@ -67,8 +67,8 @@ def network_settings(*keys, seeded=True):
 def item_settings(wildcards):
     if not (images := CONFIG.network.images):
         return network_settings("walks")(wildcards)
-    contents = [fingerprint(image_files(folder)) for _, folder in images]
-    return {**network_settings("images", seeded=False)(wildcards), "contents": contents}
+    contents = [fingerprint(image_files(folder)) for folder in (images.list_a, images.list_b)]
+    return {**network_settings("images")(wildcards), "contents": contents}
 
 
 def base_settings(wildcards):

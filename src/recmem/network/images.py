@@ -7,6 +7,7 @@ from PIL import Image
 
 from recmem.arrays import Bools
 from recmem.errors import InputError
+from recmem.network.dealing import balanced_order
 from recmem.network.items import Items
 from recmem.network.settings import MAX_ITEMS, MAX_PIXELS, Images
 from recmem.network.user_files import IMAGE_SUFFIXES, image_files
@@ -14,7 +15,7 @@ from recmem.network.user_files import IMAGE_SUFFIXES, image_files
 BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
 
 
-def read_items(settings: Images) -> Items:
+def read_items(settings: Images, seed: int) -> Items:
     list_a, list_b = (_listed(folder) for folder in (settings.list_a, settings.list_b))
     images: list[Bools] = []
     seen: dict[bytes, Path] = {}
@@ -29,7 +30,10 @@ def read_items(settings: Images) -> Items:
             raise InputError(f"{path} shows the same as {seen[image.tobytes()]}. Remove one.")
         seen[image.tobytes()] = path
         images.append(image)
-    return Items(*np.split(np.array(images, float), [len(list_a)]))
+    pool, order = np.array(images, float), np.arange(len(images))
+    if settings.split == "balanced":
+        order = balanced_order(pool, len(list_a), settings.balance, seed)
+    return Items.dealt(pool, [path.as_posix() for path in list_a + list_b], order, len(list_a))
 
 
 def _listed(folder: Path) -> list[Path]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from recmem.arrays import Floats
+from recmem.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,11 @@ class Items:
 
     list_a: Floats
     list_b: Floats
+    sources: NDArray[np.str_]  # where each item of list A and then of list B came from
+
+    @classmethod
+    def dealt(cls, images: Floats, sources: list[str], order: Ints, in_list_a: int) -> Self:
+        return cls(images[order[:in_list_a]], images[order[in_list_a:]], np.array(sources)[order])
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -26,7 +32,7 @@ class Items:
         return {"A": (a, b), "B": (b, a)}[target_list]
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, list_a=self.list_a, list_b=self.list_b)
+        np.savez_compressed(path, **vars(self))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -21,7 +21,7 @@ def train_net1(
         worst = abs(trainer.network.respond(targets) - targets).max()
         raise InputError(
             f"NET1 did not learn list {target_list} in {settings.max_epochs:,} epochs: an output "
-            f"is still off by {worst:.3f}. Raise network.net1.max_epochs, network.net1.tolerance "
-            f"(now {settings.tolerance}) or network.learning.hidden_units."
+            f"is still off by {worst:.3f}. If that is large, raise network.learning.hidden_units; "
+            "if small, network.net1.max_epochs or network.net1.tolerance."
         )
     return trainer.network, epochs

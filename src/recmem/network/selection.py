@@ -56,7 +56,7 @@ class R1Screen:
 
 
 class GrowingBase:
-    """Takes candidates in order, and keeps each one that leaves all three rules intact."""
+    """Keeps each candidate that passes R1 and R2 and leaves the base meeting R3, or nearer it."""
 
     def __init__(self, targets: Floats, controls: Floats, settings: Selection) -> None:
         self._targets, self._controls, self._settings = targets, controls, settings
@@ -65,7 +65,7 @@ class GrowingBase:
         self._rows = aligned_zeros(settings.size, whole_vectors(self._pixels))
         self._search_order = np.arange(settings.size)
         self._sum = np.zeros(self._pixels)
-        self._counts = Tally()
+        self._counts, self._margin = Tally(), -np.inf
 
     @property
     def patterns(self) -> Singles:
@@ -90,7 +90,7 @@ class GrowingBase:
         places = start + np.flatnonzero(self._screen.passes(blocks)[start:stop])
         survivors = padded(blocks[places // LANES, :, places % LANES], self._pixels)
         before, settings = self._counts, self._settings
-        seen, distinct, size = _admit(
+        seen, distinct, size, self._margin = _admit(
             survivors,
             self._rows,
             before.passed_r3,
@@ -99,7 +99,8 @@ class GrowingBase:
             self._sum,
             self._items,
             len(self._targets),
-            0.0 if settings.r3 == "throughout" else -np.inf,
+            self._margin,
+            settings.r3 == "stepwise",
         )
         if size == settings.size:
             stop = int(places[seen - 1]) + 1
@@ -134,9 +135,7 @@ def select(
         raise InputError(_starvation(end, settings))
     patterns = base.patterns.astype(float)
     if rule := broken_rule(patterns, targets, controls, settings.min_distance):
-        raise InputError(
-            f"The finished base breaks {rule}. Set network.selection.r3 to throughout."
-        )
+        raise InputError(f"The finished base breaks {rule}. Set network.selection.r3 to stepwise.")
     return patterns, {"checkpoint": at_checkpoint or end, "end": end}
 
 
@@ -150,7 +149,7 @@ def _starvation(tally: Tally, settings: Selection) -> str:
         remedy = f"lower network.selection.min_distance (now {settings.min_distance})"
     else:
         rule = "R3 (centroid closer to the controls)"
-        remedy = "balance the lists (network.walks.split: balanced, or other network.images)"
+        remedy = "even out the lists (split and balance, in network.walks or network.images)"
     return (
         f"Rule {rule} starved the base: of {tally.candidates:,} candidates, {tally.passed_r1:,} "
         f"passed R1, {tally.passed_r2:,} also R2 and {tally.passed_r3:,} also R3, but "
@@ -216,9 +215,10 @@ def _admit(
     base_sum: Floats,
     items: Floats,
     targets: int,
-    least_margin: float,
-) -> tuple[int, int, int]:
-    """Return how many candidates were examined, how many passed R2, and the base's new size."""
+    margin: float,
+    stepwise: bool,
+) -> tuple[int, int, int, float]:
+    """Return the candidates examined, those that passed R2, and the base's size and R3 margin."""
     seen = distinct = 0
     squares = np.empty(items.shape[1])
     while seen < len(candidates) and size < len(base):
@@ -226,9 +226,11 @@ def _admit(
         seen += 1
         if _meets_r2(pattern, base, size, order, too_close):
             distinct += 1
-            if _r3_margin_with(pattern, base_sum, size, items, targets, squares) > least_margin:
+            new_margin = _r3_margin_with(pattern, base_sum, size, items, targets, squares)
+            # Coming closer is not enough for the pattern that would finish the base.
+            if new_margin > 0 or (new_margin > margin and size + 1 < len(base)) or not stepwise:
                 for pixel in range(len(base_sum)):
                     base[size, pixel] = pattern[pixel]
                     base_sum[pixel] += pattern[pixel]
-                size += 1
-    return seen, distinct, size
+                size, margin = size + 1, new_margin
+    return seen, distinct, size, margin

@@ -33,6 +33,8 @@ class Images(Settings):
 
     list_a: Path
     list_b: Path
+    split: Literal["given", "balanced"] = "given"
+    balance: PositiveFloat = 0.01
 
 
 class Learning(Settings):
@@ -50,15 +52,15 @@ class Learning(Settings):
 class Net1(Settings):
     loss: Loss = "cross-entropy"
     tolerance: float = Field(default=0.01, gt=0, lt=1)
-    max_epochs: PositiveInt = 200_000
+    max_epochs: PositiveInt = 100_000
 
 
 class Selection(Settings):
     size: int = Field(default=3_000, ge=2, le=50_000)
     min_distance: Share = 0.15
-    r3: Literal["throughout", "at-end"] = "throughout"
+    r3: Literal["stepwise", "at-end"] = "stepwise"
     checkpoint: PositiveInt = 4_325_000
-    max_candidates: PositiveInt = 20_000_000
+    max_candidates: PositiveInt = 50_000_000
 
 
 class Net2(Settings):
@@ -76,11 +78,11 @@ class Matching(Settings):
 
 class Refresh(Settings):
     epochs: int = Field(default=2_000, ge=1, le=1_000_000)
-    rate: Finite = 0.002
-    rehearsed_per_item: int = Field(default=1, ge=1, le=100)
+    rate: Finite = 0.001
+    rehearsed_per_item: int = Field(default=2, ge=1, le=100)
     stored: int = Field(default=3_000, ge=1, le=50_000)
     stored_density: Share | None = None
-    transferred: PositiveInt = 200_000
+    transferred: PositiveInt = 400_000
 
 
 class Stimuli(Settings):

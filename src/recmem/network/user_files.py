@@ -21,11 +21,11 @@ def image_files(folder: Path) -> list[Path]:
 
 
 def fingerprint(paths: Iterable[Path]) -> str:
-    """A hash of the contents, in order. A missing file is left for its job to report."""
+    """A hash of names and contents. A missing file is left for its job to report."""
     digest = hashlib.sha256()
     for path in filter(Path.is_file, paths):
         with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(bytes(path) + hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]
 
 

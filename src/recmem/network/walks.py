@@ -4,17 +4,22 @@ import numpy as np
 
 from recmem.arrays import Floats
 from recmem.errors import InputError
+from recmem.network.dealing import balanced_order
 from recmem.network.items import Items
 from recmem.network.settings import Walks
 from recmem.seeds import stream
 
 DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
-WALKS_PER_ITEM, MAX_SPLITS = 200, 100_000
+WALKS_PER_ITEM = 200
 
 
 def walk_items(settings: Walks, seed: int) -> Items:
     images = _distinct_walks(settings, stream(seed, "network", "walks"))
-    return Items(*np.split(images[_deal(images, settings, stream(seed, "network", "split"))], 2))
+    balance = settings.balance if settings.split == "balanced" else np.inf
+    order = balanced_order(images, settings.per_list, balance, seed)
+    return Items.dealt(
+        images, [f"walk {at + 1}" for at in range(len(images))], order, settings.per_list
+    )
 
 
 def _distinct_walks(settings: Walks, random: np.random.Generator) -> Floats:
@@ -59,17 +64,3 @@ def _centred(squares: list[tuple[int, int]], size: int) -> Floats | None:
     image = np.zeros((size, size))
     image[*(places + spare // 2).T] = 1
     return image
-
-
-def _deal(images: Floats, settings: Walks, random: np.random.Generator) -> list[int]:
-    """An order whose halves are the lists. A list that lies nearer the centre would skew R3."""
-    distances = np.linalg.norm(images - images.mean(axis=0), axis=(1, 2))
-    for _ in range(MAX_SPLITS):
-        order = random.permutation(len(images))
-        first, second = distances[order].reshape(2, -1).mean(axis=1)
-        if settings.split == "random" or abs(first - second) < settings.balance:
-            return order.tolist()
-    raise InputError(
-        f"None of {MAX_SPLITS:,} splits balances the lists to within {settings.balance}. "
-        "Raise network.walks.balance, or set network.walks.split to random."
-    )

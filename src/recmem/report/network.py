@@ -179,8 +179,9 @@ def _behaviour(results: Results) -> Section:
     people = counts.groupby(["group", "participant"])[["trials", "unanswered", "late"]].sum()
     total, silent = people.sum(), people.index[people.trials == people.unanswered + people.late]
     blocks: list[Block] = [
-        f"{behaviour.file} holds {total.trials:,} test trials of {len(people):,} participants. "
-        f"Of these, {total.unanswered:,} lack a response or a response time and {total.late:,} "
+        f"{behaviour.file} holds {total.trials:,} test trials of {len(people):,} participants "
+        f"(fewest {people.trials.min():,}, most {people.trials.max():,}). Of these, "
+        f"{total.unanswered:,} lack a response or a response time and {total.late:,} "
         f"were answered after {behaviour.deadline_ms:g} ms; neither kind is counted.",
         Picture(
             "Figure 3. Mean number of “long” responses, with standard errors between participants.",

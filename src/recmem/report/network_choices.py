@@ -16,7 +16,7 @@ CHOICES = {
     "net1.loss": "NET1's loss",
     "net1.tolerance": "NET1 learns until every output is this close",
     "reinjections": "Passes after the first, in reverberation",
-    "selection.r3": "When the growing base must meet R3 (R1 and R2 apply to each candidate)",
+    "selection.r3": "R3 (stepwise: each new pattern leaves the base meeting it, or closer)",
     "selection.max_candidates": "Candidates stream until the base is full, or up to",
     "net2.loss": "NET2's loss",
     "net2.epochs": "NET2's epochs",
