@@ -90,7 +90,7 @@ def _session(
     mappings = {}
     for condition, g in session.conditions.items():
         style = 0.4 * habit + 0.3 * draw.normal(size=5)
-        delta_o = _normalised(session.delta_o * np.exp(style[:3]))
+        delta_o = _normalised(np.exp(style[:3]) * session.delta_o)
         tilts = session.compression + style[3:]
         delta_n, gamma = (_normalised(delta_o * np.exp(-tilt * CONFIDENCE)) for tilt in tilts)
         mappings[condition] = _around(g, 0.25 * draw.normal()), np.array([delta_o, delta_n, gamma])

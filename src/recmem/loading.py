@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pandas as pd
+
 from recmem.comparison.designs import blank_data, grid, planned_data
 from recmem.data.design import DataSet, levels
-from recmem.data.read import Data, data_from_trials, read_data
+from recmem.data.read import Data, data_from_counts, data_from_trials, read_data
 from recmem.data.source import Source
 from recmem.errors import InputError
 from recmem.example import example_trials
@@ -14,8 +16,15 @@ from recmem.study import Study
 from recmem.text import listed
 
 
-def load_data(study: Study, lineup: Lineup, origin: str, seed: int) -> Data:
-    if study.example:
+def load_data(
+    study: Study, lineup: Lineup, origin: str, seed: int, frame: pd.DataFrame | None = None
+) -> Data:
+    """`frame` stands in for the file that the study names."""
+    if frame is not None and study.counts:
+        data = data_from_counts(frame, study, origin)
+    elif frame is not None:
+        data = data_from_trials(frame, study, origin, study.rt.unit)
+    elif study.example:
         trials = example_trials(seed, study.example.participants)
         data = data_from_trials(trials, Source(task="2afc", scale=6), origin)
     else:

@@ -91,7 +91,7 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str) -> str:
     return f"{message}."
 
 
-def validated(kind: type[Kind], values: dict[str, Any], origin: str) -> Kind:
+def validated(kind: type[Kind], values: Any, origin: str) -> Kind:
     try:
         return kind.model_validate(values)
     except ValidationError as failure:

@@ -77,7 +77,7 @@ class ModelSettings(Settings):
 
 
 class MimicrySettings(Settings):
-    replicates: NonNegativeInt = Field(1000, le=MOST_REPLICATES)
+    replicates: NonNegativeInt = Field(default=1000, le=MOST_REPLICATES)
     shard_size: PositiveInt = 500
 
 
@@ -106,8 +106,8 @@ class PlanningSettings(Settings):
     )
     measure: Literal["power", "group_recovery", "recovery"] = "power"
     criterion: Literal["aic", "bic"] = "aic"
-    target: float = Field(0.8, gt=0, lt=1)
-    experiments: int = Field(200, ge=2, le=MOST_REPLICATES)
+    target: float = Field(default=0.8, gt=0, lt=1)
+    experiments: int = Field(default=200, ge=2, le=MOST_REPLICATES)
     shard_size: PositiveInt = 200
 
     @model_validator(mode="after")
@@ -122,12 +122,11 @@ class PlanningSettings(Settings):
 
 
 class ExampleSettings(Settings):
-    participants: int = Field(33, ge=1, le=10_000)
+    participants: int = Field(default=33, ge=1, le=10_000)
 
 
 class Study(Source):
     example: Annotated[ExampleSettings | None, BeforeValidator(_switch)] = None
-    simulated: bool = False
     models: Annotated[
         tuple[ModelSettings, ...], Many, Field(min_length=1, max_length=MOST_MODELS)
     ] = (ModelSettings(name="2htm"), ModelSettings(name="uvsd"))

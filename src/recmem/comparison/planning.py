@@ -67,7 +67,7 @@ def _rates(scores: Floats, truth: int, size: int) -> Iterator[dict[str, Any]]:
 
 def _significant_lead(leads: Floats) -> bool:
     v, p = signed_rank_test(leads)
-    count = np.count_nonzero(leads)
+    count = int(np.count_nonzero(leads))
     return p < ALPHA and v > count * (count + 1) / 4
 
 

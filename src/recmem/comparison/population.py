@@ -46,7 +46,8 @@ def stated_population(
     shown = [name for name, quantity in engine.model.quantities.items() if quantity.reported]
     for name in values.keys() - spellings:
         raise InputError(
-            f"{where}: there is no {quoted(name)}.{suggestion(name, shown)} They are {listed(shown, 60)}."
+            f"{where}: there is no {quoted(name)}.{suggestion(name, shown)} They are "
+            f"{listed(shown, 60)}."
         )
     size = max(map(len, values.values()), default=1)
     if {len(value) for value in values.values()} - {1, size} or not size:
@@ -76,7 +77,7 @@ def stated_population(
 
 
 def in_design(population: Population, recipe: Recipe, planned: DataSet) -> Population:
-    """The same people in another design. On a new scale, memory stays and the ratings are redrawn."""
+    """The same people in another design. On a new scale, only their memory stays the same."""
     engine, source = engine_of(recipe.build(planned)), population.engine
     totals = engine.totals(np.array([planned.counts], float))[0]
     known = zip(engine.model.quantities, identify(engine, totals).identified, strict=True)

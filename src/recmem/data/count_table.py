@@ -28,14 +28,15 @@ class CountRow:
     excluded: str = ""  # the reason
 
 
-def read_count_table(
-    path: Path, source: Source, keep: Filter, category_names: Collection[str]
-) -> Iterator[CountRow]:
-    table = open_table(path, [*expected_names(source, ROLES), *category_names])
+def open_counts(path: Path, source: Source, category_names: Collection[str]) -> Table:
+    return open_table(path, [*expected_names(source, ROLES), *category_names])
+
+
+def read_count_table(table: Table, source: Source, keep: Filter) -> Iterator[CountRow]:
     places, filters = find_columns(table, source, ROLES, keep.origin), keep.places(table)
     remedy = f"Correct 'columns.ignore' in {keep.origin}."
     ignored = [table.require(name, remedy) for name in source.columns.ignore]
-    others = {*places.values(), *filters.values(), *ignored}
+    others = {*places.values(), *filters.values(), *ignored, table.find("simulated")}
     counted = [place for place, name in enumerate(table.header) if name and place not in others]
     unnamed = [place for place, name in enumerate(table.header) if not name]
     categories = _category_names(table, counted)
@@ -61,7 +62,9 @@ def read_count_table(
             session = labels["session"][i] if "session" in labels else ONLY_SESSION
             participant = labels["participant"][i] if "participant" in labels else None
             own = tuple(counts[i].tolist())
-            yield CountRow(f"{path}, row {row}", session, participant, categories, own, reasons[i])
+            yield CountRow(
+                f"{table.name}, row {row}", session, participant, categories, own, reasons[i]
+            )
 
 
 def _category_names(table: Table, counted: list[int]) -> tuple[str, ...]:

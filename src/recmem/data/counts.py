@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 
 from recmem import limits
-from recmem.data.count_table import CountRow, read_count_table
+from recmem.data.count_table import CountRow, open_counts, read_count_table
 from recmem.data.design import DataSet, Design
 from recmem.data.mdt import read_mdt
 from recmem.data.selection import Exclusions, Filter
 from recmem.data.source import Source
+from recmem.data.table import Table
 from recmem.errors import InputError
 from recmem.text import listed, quoted
 
@@ -19,10 +20,13 @@ TOTAL = re.compile(r"\b(totals?|sums?|all|overall|aggregated?|gesamt|summe)\b", 
 
 
 def read_counts(
-    source: Source, origin: str, category_names: Collection[str]
+    source: Source, origin: str, category_names: Collection[str], table: Table | None = None
 ) -> tuple[list[DataSet], Exclusions]:
+    """From `table`, or else from the files that `source` names."""
     keep, design = Filter(source, origin), source.stated_design()
-    rows = list(_rows(source, keep, category_names))
+    rows = list(
+        read_count_table(table, source, keep) if table else _rows(source, keep, category_names)
+    )
     keep.check_all_met()
     exclusions: Exclusions = Counter()
     kept: dict[tuple[str, str], CountRow] = {}
@@ -54,7 +58,12 @@ def _rows(source: Source, keep: Filter, names: Collection[str]) -> Iterator[Coun
         is_mdt = path.suffix.lower() == ".mdt"
         if is_mdt and source.keep:
             raise InputError(f"{keep.origin}: 'keep' needs columns, and {path} has none.")
-        for row in read_mdt(path) if is_mdt else read_count_table(path, source, keep, names):
+        rows = (
+            read_mdt(path)
+            if is_mdt
+            else read_count_table(open_counts(path, source, names), source, keep)
+        )
+        for row in rows:
             number += 1
             limits.refuse_above(limits.DATA_SETS, number, "rows of counts", source.counts)
             limits.refuse_above(limits.COUNTS, number * len(row.counts), "counts", source.counts)

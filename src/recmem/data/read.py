@@ -50,6 +50,11 @@ def data_from_trials(frame: pd.DataFrame, source: Source, origin: str, rt_unit: 
     return _from_trials([(table_of(frame, "The table of trials"), None)], source, origin, rt_unit)
 
 
+def data_from_counts(frame: pd.DataFrame, source: Source, origin: str) -> Data:
+    datasets, exclusions = read_counts(source, origin, (), table_of(frame, "The table of counts"))
+    return _checked(datasets, None, exclusions, source, origin)
+
+
 def _from_trials(
     tables: Iterable[tuple[Table, str | None]], source: Source, origin: str, rt_unit: str
 ) -> Data:

@@ -39,6 +39,11 @@ def find_columns(table: Table, source: Source, roles: Sequence[str], origin: str
     }
     # A column called "condition" that the study uses as its strength is not a condition too.
     taken = {*places.values(), *map(table.find, source.columns.ignore)}
+    if not source.simulated and table.find("simulated") not in (None, *taken):
+        raise InputError(
+            f"{table.name} has a column 'simulated', as recmem's simulations do. Add "
+            f"'simulated: true' to {origin}, or list the column under 'columns.ignore'."
+        )
     for role in roles:
         place = None if role in source.columns.model_fields_set else table.find(role)
         if place is not None and place not in taken:

@@ -90,6 +90,7 @@ class Source(Settings):
     keep: dict[Label, Annotated[Labels, Field(min_length=1)]] = Field(default_factory=dict)
     reverse: bool | None = None
     trees: tuple[TreeColumns, ...] = ()
+    simulated: bool = False
 
     @model_validator(mode="after")
     def _check_keys_agree(self) -> Self:

@@ -50,7 +50,7 @@ class Engine:
         return values(self._full_tape, points)[:, len(self.model.columns) :]
 
     def slopes(self, points: Floats) -> tuple[Floats, Floats]:
-        """The Jacobians of the model's probabilities, in the model's order, and of its quantities."""
+        """The Jacobians of the probabilities, in the model's own order, and of the quantities."""
         both, split = jacobians(self._full_tape, points), len(self.model.columns)
         return both[:, :split], both[:, split:]
 

@@ -1,6 +1,7 @@
 """exp, log and the normal distribution on vectors, to a relative error of about 1e-13."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
@@ -38,7 +39,7 @@ def _tail_ratio(y: float) -> float:
 
 EXP_SERIES = tuple(1 / math.factorial(power) for power in range(13))
 ATANH_SERIES = tuple(2 / (2 * power + 1) for power in range(10))
-TAIL_SERIES = tuple(
+TAIL_SERIES: tuple[Any, ...] = tuple(
     Chebyshev.interpolate(np.vectorize(_tail_ratio), 21).convert(kind=Polynomial).coef.tolist()
 )
 

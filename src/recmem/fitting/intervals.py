@@ -15,7 +15,7 @@ from recmem.fitting.starts import starting_points
 from recmem.models.restrictions import usual_values
 
 Z = 1.959964  # for 95%: the limits lie where G² has risen by Z²
-STIFFNESS = 1000.0  # the rise in G² that it would cost not to move at all
+STIFFNESS = 4000.0  # the rise in G² that it would cost not to move at all
 ENDLESS = 300  # a limit this many usual ranges away counts as infinite
 SURVEY, CHALLENGERS = 48, 6
 TOLERANCE = 1e-3
@@ -103,7 +103,7 @@ def _distance(engine: Engine, walks: _Walks, rows: Ints) -> Floats:
 
 
 def _find_limit(engine: Engine, walks: _Walks, rows: Ints, widths: Floats) -> Floats:
-    """The root of the rise in G² is nearly linear in the distance, so secants find the limit fast."""
+    """The root of the rise in G² is nearly linear in the distance, which suits secants."""
     inside, inside_z = _distance(engine, walks, rows), np.zeros(len(rows))
     outside, outside_z = np.full((2, len(rows)), np.inf)
     room = walks.room[rows]

@@ -36,5 +36,5 @@ class Record:
     flags: tuple[str, ...]
     expected: Floats  # the predicted counts
     estimates: tuple[Estimate, ...]
-    # The models that contain this one, each with what makes χ² doubtful for their test, if anything.
+    # The models that contain this one, each with any flag that casts doubt on χ² for their test.
     nested_in: dict[str, str]

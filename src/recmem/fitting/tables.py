@@ -49,7 +49,7 @@ def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
 
 
 def predictions_table(records: Sequence[Record]) -> pd.DataFrame:
-    """Observed and expected counts. Without a design, `rating` is a category's place in the file."""
+    """Observed and expected counts. Without a design, `rating` counts through the categories."""
     rows = []
     for record in by_session(records):
         data = record.data

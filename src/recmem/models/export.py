@@ -1,5 +1,6 @@
 """A study's models and counts as files that a reader can check, or take to MPTinR."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
+import yaml
 
 from recmem.data.design import DataSet, levels
 from recmem.models.expression import parameter, substitute
@@ -55,13 +57,9 @@ def model_text(model: Model, categories: Sequence[str]) -> str:
     }
     renamed = {name: parameter(new) for name, new in names.items()}
     probability = dict(zip(model.columns, substitute(model.probabilities, renamed), strict=True))
-    bounds = ", ".join(
-        f"{names[n]}: [{r.lower:g}, {r.upper:g}]" for n, r in model.coordinates.items()
-    )
-    heading = [
-        f"Model {model.name}",
-        f"bounds: {{{re.sub(r'(?<=[[ -])inf(?=[],])', '.inf', bounds)}}}",
-    ]
+    bounds = {names[n]: [float(r.lower), float(r.upper)] for n, r in model.coordinates.items()}
+    flat = yaml.safe_dump(bounds, default_flow_style=True, sort_keys=False, width=math.inf)
+    heading = [f"Model {model.name}", f"bounds: {flat}"]
     for name, quantity in model.quantities.items():
         if quantity.reported and names.get(name) != typeable(name):
             (value,) = substitute([quantity.expression], renamed)

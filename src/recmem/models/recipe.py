@@ -34,7 +34,7 @@ class Recipe:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Recipe":
         bounds, restrictions = tuple(map(tuple, fields["bounds"])), tuple(fields["restrictions"])
-        return cls(**fields | {"bounds": bounds, "restrictions": restrictions})
+        return replace(cls(**fields), bounds=bounds, restrictions=restrictions)
 
     @property
     def is_drawable(self) -> bool:

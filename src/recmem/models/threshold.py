@@ -97,7 +97,7 @@ def _compressed_mapping(names: Parameters, tree: Tree) -> Mapping:
     lambda_delta = compression("delta", 0 if alike else -MOST_COMPRESSION)
     lambda_gamma = compression("gamma" if design.task == "2afc" else "gamma_o")
     lambda_low = lambda_gamma if design.task == "2afc" else compression("gamma_n")
-    states = map(delta_o_compressed_by, (0, lambda_delta, lambda_low, lambda_gamma))
+    states = map(delta_o_compressed_by, (ZERO, lambda_delta, lambda_low, lambda_gamma))
     return Mapping(names.response("g", GUESS, tree), *states)
 
 

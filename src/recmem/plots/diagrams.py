@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -46,45 +47,31 @@ def draw_models(
 ) -> None:
     threshold = [model for model in models if families[model].startswith("2htm")][:1]
     detection = [model for model in models if families[model].startswith(("uvsd", "evsd"))][:1]
-    sessions = mean_parameters.groupby("session", sort=False)
-    heights = ([1.7] * len(detection) + [2.0] * len(threshold)) * len(sessions)
-    figure.set_size_inches(PAGE, sum(heights) + 0.3)
-    rows = iter(
-        figure.subplot_mosaic(
-            [
-                [f"{row}a", f"{row}a", f"{row}b"] if height == 2 else [str(row)] * 3
-                for row, height in enumerate(heights)
-            ],
-            height_ratios=heights,
-            width_ratios=[1, 1, 0.8],
-        ).values()
-    )
-    for session, own in sessions:
+    rows = list(product(mean_parameters.groupby("session", sort=False), [*detection, *threshold]))
+    figure.set_size_inches(PAGE, 1.8 * len(rows) + 0.3)
+    strips = figure.subfigures(len(rows), squeeze=False).flat
+    for strip, ((session, own), model) in zip(strips, rows, strict=True):
         # The first condition stands for all; Table 1 has the others.
         condition = (levels(own.condition[own.condition != ""]) or [""])[0]
-        for model in [*detection, *threshold]:
-            means = Means(own[(own.model == model) & own.condition.isin(["", condition])])
-            title(axes := next(rows), model_name(model), session_title(session), condition)
-            if model in threshold:
-                _trees(axes, means, task)
-                _confidence(next(rows), means)
-            elif np.isnan(means("mu", means.strengths[0])) and (session, "evsd") in set(
-                zip(own.session, own.model, strict=True)
-            ):
-                axes.set_title(
-                    f"{axes.get_title('left')}: σ is not identified, so drawn with σ = 1",
-                    loc="left",
-                )
-                _distributions(
-                    axes,
-                    Means(own[(own.model == "evsd") & own.condition.isin(["", condition])]),
-                    task,
-                )
-            else:
-                _distributions(axes, means, task)
+        own = own[own.condition.isin(["", condition])]
+        means, remark = Means(own[own.model == model]), ""
+        if model in threshold:
+            axes, beside = strip.subplots(1, 2, width_ratios=[4, 1])
+            _trees(axes, means, task)
+            _confidence(beside, means)
+        else:
+            if np.isnan(means("mu", means.strengths[0])):
+                means = Means(own[own.model.map(families) == "evsd"])
+                remark = "σ is not identified and is drawn as 1"
+            _distributions(axes := strip.subplots(), means, task)
+        title(axes, model_name(model), session_title(session), condition, remark)
 
 
 def _distributions(axes: Axes, means: Means, task: Task) -> None:
+    if np.isnan(means("mu", means.strengths[0])):
+        axes.text(0.5, 0.5, "The design does not identify the parameters.", ha="center")
+        axes.set_axis_off()
+        return
     forced = task == "2afc"
     curves = [("NEW-NEW" if forced else "New", [0.0], np.sqrt(1 + forced), "black")]
     for place, strength in enumerate(means.strengths):
@@ -157,8 +144,8 @@ def _trees(axes: Axes, means: Means, task: Task) -> None:
             "New": [(dn, f"{low} δn"), ("1 − Dn", guess)],
         }
     for place, (name, branches) in enumerate(trees.items()):
-        left = 0.07 + 0.53 * place
-        middle, _ = _fork(axes, branches, left, left + 0.33, 0, 3 if forced and not place else 2)
+        left = 0.06 + 0.53 * place
+        middle, _ = _fork(axes, branches, left, left + 0.35, 0, 3 if forced and not place else 2)
         axes.text(left - 0.005, middle, name, ha="right", va="center", size=7)
     detections = [valued(with_labels("Do", s), means("Do", s)) for s in means.strengths]
     axes.text(0, -3.55, ",  ".join(detections), size=7, va="top", wrap=True)
@@ -170,7 +157,7 @@ def _fork(
     axes: Axes, branches: list[Branch], x: float, right: float, top: float, depth: int
 ) -> tuple[float, float]:
     """Draw branches from `top` down. Returns the height of their root and the next free row."""
-    step, heights = (right - x) / depth * (1.2 if depth == 2 else 1), []
+    step, heights = (right - x) / depth * (1.2 if branches[-1][0].startswith("Dn²") else 1), []
     for label, then in branches:
         if isinstance(then, str):
             y, end, top = top, right, top - 1
@@ -196,5 +183,7 @@ def _confidence(axes: Axes, means: Means) -> None:
             range(1, len(shares) + 1), shares, marker=marker(place), color=colour(place), label=name
         )
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    axes.set(xlabel="Confidence (1 = lowest)", ylabel="Probability", ylim=(0, 1.05))
+    axes.set(
+        xlabel="Confidence (1 = lowest)", ylabel="Probability", ylim=(0, 1.3), yticks=[0, 0.5, 1]
+    )
     axes.legend(ncols=2, loc="upper center", columnspacing=0.8, handlelength=1.4)

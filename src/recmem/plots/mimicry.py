@@ -40,7 +40,7 @@ def draw_mimicry(
 
 
 def _sums(axes: Axes, sums: pd.DataFrame, observed: float, pair: list[str]) -> None:
-    bins = np.histogram_bin_edges([*sums.difference, observed], 70)
+    bins = np.histogram_bin_edges([*sums.difference, observed], 70).tolist()
     for place, model in enumerate(pair):
         own = sums.difference[sums.generator == model]
         axes.hist(

@@ -17,7 +17,7 @@ def panels(figure: Figure, rows: int, columns: int, height: float, **sharing: An
 
 def title(axes: Axes, *parts: str) -> None:
     """Letter a panel by its place among those of the figure that have a title."""
-    place = sum(bool(other.get_title("left")) for other in axes.figure.axes)
+    place = sum(bool(other.get_title("left")) for other in axes.figure.figure.axes)
     letter = ascii_uppercase[place % 26] * (1 + place // 26)
     axes.set_title(f"{letter}  {', '.join(filter(None, parts))}", loc="left", wrap=True)
 

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from recmem.plots.panels import legend_below, panels, title
 from recmem.plots.style import colour, marker
+from recmem.report import apa
 from recmem.report.terms import model_name, session_title
 
 MOST_BARS_IN_A_THIRD = 32
@@ -29,7 +30,10 @@ def draw_ratings(
         ):
             for rank, place in chosen.items():
                 heading = ", ".join(filter(None, [session_title(session), condition]))
-                who = f"{rank}: {lead.index[place]} ({'Δ' * (len(pair) > 1)}G² = {lead.iloc[place]:z.1f})"
+                who = (
+                    f"{rank}: {lead.index[place]} ({'Δ' * (len(pair) > 1)}G² = "
+                    f"{apa.decimal(lead.iloc[place], 1)})"
+                )
                 shown.append((heading, who, rows[rows.participant == lead.index[place]]))
     bars = max(rows.category.size // rows.model.nunique() for *_, rows in shown)
     columns = 3 if bars <= MOST_BARS_IN_A_THIRD else 1
@@ -46,7 +50,7 @@ def _panel(axes: Axes, rows: pd.DataFrame, models: list[str]) -> dict[str, Any]:
     first = rows[rows.model == models[0]]
     tree = first.groupby(["strength", "stimulus"], sort=False).ngroup().to_numpy()
     x = np.arange(len(first)) + 1.5 * tree
-    entries = {"Observed": axes.bar(x, first.observed, 0.85, color="#CFCFCF")}
+    entries: dict[str, Any] = {"Observed": axes.bar(x, first.observed, 0.85, color="#CFCFCF")}
     for place, model in enumerate(models):
         (entries[model_name(model)],) = axes.plot(
             x,

@@ -33,7 +33,7 @@ def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.D
     shown = [(kind, group) for kind in kinds for group in groups]
     columns = min(len(shown), len(groups) if len(groups) in (2, 3, 4) else 3) or 1
     grid = panels(
-        figure, -(-len(shown) // columns) or 1, columns, 3.1 if columns < 3 else 7 / columns
+        figure, -(-len(shown) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
     )
     strengths = list(table.strength[table.stimulus.isin(["old", "left"])].unique())
     for axes, (kind, ((session, condition), rows)) in zip(grid.flat, shown, strict=False):
@@ -99,5 +99,4 @@ def _panel(
         yticks=ticks,
         xlabel=x_label,
         ylabel=y_label,
-        aspect="equal",
     )

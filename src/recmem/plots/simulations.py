@@ -51,7 +51,7 @@ def draw_bootstrap(figure: Figure, bootstrap_tests: pd.DataFrame) -> None:
         "No test has a χ² p value": tests
     }
     for axes, (name, rows) in zip(
-        panels(figure, 1, len(kinds), 3.9).flat, kinds.items(), strict=True
+        panels(figure, 1, len(kinds), 3.6).flat, kinds.items(), strict=True
     ):
         lines, labels = [], []
         for place, (pair, own) in enumerate(rows.groupby(["model", "general"], sort=False)):
@@ -67,9 +67,7 @@ def draw_bootstrap(figure: Figure, bootstrap_tests: pd.DataFrame) -> None:
             labels.append(" in ".join(map(model_name, filter(None, pair))))
         axes.plot([0, 1], [0, 1], color=GREY, lw=0.5)
         axes.plot([ALPHA, ALPHA], [0, 1], [0, 1], [ALPHA, ALPHA], color=GREY, lw=0.5, ls=":")
-        axes.set(
-            xlim=(0, 1), ylim=(0, 1), xlabel="Asymptotic p", ylabel="Bootstrap p", aspect="equal"
-        )
+        axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Asymptotic p", ylabel="Bootstrap p")
         axes.legend(
             lines,
             [f" {label}" for label in labels],

@@ -1,4 +1,4 @@
-"""The report's sections on fits, nested tests and model comparison, and on what to watch out for."""
+"""The report's sections on fits, nested tests, model comparison and flags."""
 
 from typing import Any
 
@@ -28,6 +28,11 @@ FLAGS = {
     records.NOT_CONVERGED: "the last descent did not settle",
     records.IMPOSSIBLE: "a response occurs that the model rules out, so the true G² is infinite",
 }
+RESTRICTIONS = {
+    ("evsd", "uvsd"): "the UVSD's restriction to σ = 1",
+    ("uvsd", "uvsd-extended"): "the UVSD's restriction to one σ for all strengths",
+    ("2htm-dn0", "2htm"): "the 2HTM's restriction to Dn = 0",
+}
 NO_DESIGN = "the study file does not say what each count is (task, scale and trees)"
 
 
@@ -43,7 +48,8 @@ def fits_section(results: Results) -> Section:
             for fit in own.itertuples()
         ]
         blocks.append(
-            f"{in_session(session)}, the fits of {own.participants.max()} participants sum to {apa.listing(sums)}."
+            f"{in_session(session)}, the fits of {own.participants.max()} participants sum to "
+            f"{apa.listing(sums)}."
         )
     unknown = means[means.model.isin(results.models) & (means.participants == 0)]
     for (session, model), own in unknown.groupby(["session", "model"], sort=False):
@@ -53,20 +59,27 @@ def fits_section(results: Results) -> Section:
             else ""
         )
         blocks.append(
-            f"{in_session(session)}, the design does not identify {apa.listing(list(own.parameter))} of "
-            f"{model_name(model)}, so no estimate is given. The fit and its df still hold.{reason}"
+            f"{in_session(session)}, the design does not identify "
+            f"{apa.listing(list(own.parameter))} of {model_name(model)}, so no estimate is given. "
+            f"The fit and its df still hold.{reason}"
         )
     blocks.append(table1(goodness, means, results.models, results.families, results.note))
     blocks += _diagram(results)
     pair = list(map(model_name, results.models[:2]))
     ranked = " − ".join(f"G²({model})" for model in pair)
-    caption = f"Figure 4. Observed and predicted responses of the participants with the lowest, median and highest {ranked}."
+    caption = (
+        "Figure 4. Observed and predicted responses of the participants with the lowest, median "
+        f"and highest {ranked}."
+    )
     if results.task:
         low, high = ("left", "right") if results.task == "2afc" else ("new", "old")
         caption += f" Within each tree the bars run from sure “{low}” to sure “{high}”."
     blocks.append(results.picture("figure4_ratings", caption))
     if "figure5_rocs" in results.figures:
-        caption = "Figure 5. ROCs of the aggregate data, and the models' fits to those data, joined by straight lines."
+        caption = (
+            "Figure 5. ROCs of the aggregate data, and the models' fits to those data, joined by "
+            "straight lines."
+        )
         if results.task == "2afc" and "neither" not in set(
             tables["aggregate_predictions"].stimulus
         ):
@@ -85,42 +98,39 @@ def _diagram(results: Results) -> list[Block]:
     )
     if (name := f"figure{number}_models") not in results.figures:
         return [
-            "Figures 1 and 3 are left out: they show the built-in 2HTM and UVSD, which this study does not fit."
+            "Figures 1 and 3 are left out: they show the built-in 2HTM and UVSD, which this "
+            "study does not fit."
         ]
     caption = (
-        f"Figure {number}. The models at the mean of the participants' estimates. Each branch of a tree ends "
-        f"in a response and the distribution of its confidence. Figure {other}, does not apply."
+        f"Figure {number}. The models at the mean of the participants' estimates. Each branch of "
+        f"a tree ends in a response and the distribution of its confidence. Figure {other}, does "
+        "not apply."
     )
     return [results.picture(name, caption)]
 
 
 def _nested_sentence(test: Any, results: Results) -> str:
     restricted, general = model_name(test.restricted), model_name(test.general)
-    claims = {
-        f"{test.restricted}-unshared": f"sharing the memory parameters of {restricted} between conditions",
-        test.restricted.removesuffix(
-            "-shared"
-        ): f"sharing the response parameters of {general} too",
-    }
-    by_family = {
-        ("evsd", "uvsd"): "σ = 1",
-        ("uvsd", "uvsd-extended"): "one σ for all strengths",
-        ("2htm-dn0", "2htm"): "Dn = 0",
-    }
     families = results.families[test.restricted], results.families[test.general]
-    claim = claims.get(test.general) or (
-        f"the restriction to {by_family[families]}"
-        if families in by_family
-        else f"restricting {general} to {restricted}"
+    if test.general == f"{test.restricted}-unshared":
+        claim = f"sharing the memory parameters of {restricted} between conditions"
+    elif test.restricted == f"{test.general}-shared":
+        claim = f"sharing the response parameters of {general} too"
+    else:
+        claim = RESTRICTIONS.get(families, f"restricting {general} to {restricted}")
+    opening = (
+        f"{in_session(test.session)}, {claim} raises the summed misfit by ΔG²({test.df:,}) = "
+        f"{apa.decimal(test.delta_g2)}"
     )
-    opening = f"{in_session(test.session)}, {claim} raises the summed misfit by ΔG²({test.df:,}) = {apa.decimal(test.delta_g2)}"
     for doubt in (records.NOT_IDENTIFIED, records.ORDER, records.SPARSE):
         if doubt in test.flag:
             return f"{opening}; {DOUBTS[doubt]}."
     side = "above" if test.delta_g2 > test.critical_value else "below"
     return (
-        f"{opening}, {apa.p_value(test.p)}, which is {'' if test.p < ALPHA else 'not '}significant and {side} the compromise "
-        f"critical value of {apa.decimal(test.critical_value)}. It is rejected for {apa.percent(test.rejected_share)} of the participants."
+        f"{opening}, {apa.p_value(test.p)}, which is "
+        f"{'' if test.p < ALPHA else 'not '}significant and {side} the compromise critical value "
+        f"of {apa.decimal(test.critical_value)}. It is rejected for "
+        f"{apa.percent(test.rejected_share)} of the participants."
     )
 
 
@@ -136,12 +146,14 @@ def nested_section(results: Results) -> Section:
     blocks: list[Block] = []
     if sentences[0]:
         blocks += [
-            "Selective influence: first the memory parameters are shared between conditions, and then the rest.",
+            "Selective influence: first the memory parameters are shared between conditions, and "
+            "then the rest.",
             sentences[0],
         ]
     else:
         blocks.append(
-            "The test of selective influence is left out: it needs two conditions within a session, and built-in models without restrictions."
+            "The test of selective influence is left out: it needs two conditions within a "
+            "session, and built-in models without restrictions."
         )
     if sentences[1]:
         blocks += ["Further restrictions:", sentences[1]]
@@ -167,7 +179,8 @@ def comparison_section(results: Results) -> Section:
         blocks.append("No models are compared: the study names only one.")
     if len(comparisons) and not comparisons.joint.any():
         blocks.append(
-            "There is no joint comparison of sessions: it needs participants who took every one of at least two."
+            "There is no joint comparison of sessions: it needs participants who took every one "
+            "of at least two."
         )
     blocks += _extended_means(results.tables["mean_parameters"])
     if len(fia := results.tables.get("fia", [])):
@@ -182,7 +195,8 @@ def comparison_section(results: Results) -> Section:
         "session", sort=False
     ):
         fits = [
-            f"{model_name(fit.model)} has G²({fit.df}) = {apa.decimal(fit.g2)} (critical value {apa.decimal(fit.critical_value)})"
+            f"{model_name(fit.model)} has G²({fit.df}) = {apa.decimal(fit.g2)} (critical value "
+            f"{apa.decimal(fit.critical_value)})"
             for fit in own.itertuples()
         ]
         blocks.append(

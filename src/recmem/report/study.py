@@ -12,8 +12,8 @@ from recmem.report.simulations import (
 from recmem.report.verdict import verdict_section
 
 EXAMPLE = (
-    "These trials are simulated from the 2HTM, around the means in Table 1 of Kellen, Singmann, Vogt "
-    "and Klauer. The report shows the method; it is no replication of their findings."
+    "These trials are simulated from the 2HTM, around the means in Table 1 of Kellen, Singmann, "
+    "Vogt and Klauer. The report shows the method; it is no replication of their findings."
 )
 NO_RT = Section("Response times", ["Left out: the study's data have no response times."])
 OPTIONAL = {

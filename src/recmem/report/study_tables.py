@@ -71,9 +71,10 @@ def table1(
         for (model, name), own in cells.items()
     ]
     explanation = (
-        "p < .05 is the share of participants with a significant misfit, and Win the share for whom "
-        "the model has the lowest AIC. Parameters are means over participants; distributions run "
-        "from the lowest confidence to the highest. A dash marks what the design cannot identify. "
+        "p < .05 is the share of participants with a significant misfit, and Win the share for "
+        "whom the model has the lowest AIC. Parameters are means over participants; "
+        "distributions run from the lowest confidence to the highest. A dash marks what the "
+        "design cannot identify. "
     )
     header = [
         "Model",
@@ -130,8 +131,8 @@ def nested_table(summary: pd.DataFrame, note: str) -> Table:
         for test in summary.itertuples()
     ]
     explanation = (
-        "ΔG² and df are summed over participants. The critical value makes α equal to β for a small "
-        "effect (ω = 0.1). Rejected is the share of participants with p < .05."
+        "ΔG² and df are summed over participants. The critical value makes α equal to β for a "
+        "small effect (ω = 0.1). Rejected is the share of participants with p < .05."
     )
     header = ["Restricted", "General", "ΔG²", "df", "p", "Critical", "Rejected"]
     return by_session(

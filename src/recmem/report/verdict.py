@@ -57,7 +57,8 @@ def verdict_section(results: Results) -> Section:
         if own["sparse"].any():
             blocks.append(
                 f"{in_session(session)}, most tables are sparse. χ² is a poor reference there, so "
-                "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p values."
+                "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p "
+                "values."
             )
         else:
             tested = own.dropna(subset="misfit_share").itertuples()
@@ -65,7 +66,8 @@ def verdict_section(results: Results) -> Section:
                 f"{model_name(f.model)} for {apa.percent(f.misfit_share)}" for f in tested
             ]:
                 blocks.append(
-                    f"{in_session(session)}, the test of fit rejects {apa.listing(shares)} of the participants."
+                    f"{in_session(session)}, the test of fit rejects {apa.listing(shares)} of the "
+                    "participants."
                 )
     blocks += _recovery_warnings(results)
     families = {results.families[model] for model in results.models}
@@ -78,8 +80,9 @@ def _recovery_warnings(results: Results) -> list[str]:
     if (summary := results.tables.get("mimicry_summary")) is None:
         return []
     return [
-        f"{in_session(s.session)}, mimicry recovers the generating model in {apa.percent(s.recovery)} "
-        f"of single participants' simulated data sets and in {apa.percent(s.group_recovery)} of the group's."
+        f"{in_session(s.session)}, mimicry recovers the generating model in "
+        f"{apa.percent(s.recovery)} of single participants' simulated data sets and in "
+        f"{apa.percent(s.group_recovery)} of the group's."
         + (
             " That is too close to chance for one participant's verdict to mean much."
             if s.recovery < 0.65

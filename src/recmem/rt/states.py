@@ -46,6 +46,8 @@ def rt_trials(
     while unstudied in labels:
         unstudied += "_"
     strength = trials.strength.cat.set_categories(labels.union([unstudied, STUDIED_LEVEL]))
-    strength = strength.mask(strength == "", STUDIED_LEVEL).mask(trials.stimulus.isin(UNSTUDIED), unstudied)
+    strength = strength.mask(strength == "", STUDIED_LEVEL).mask(
+        trials.stimulus.isin(UNSTUDIED), unstudied
+    )
     columns = trials[["participant", "session", "condition"]]
     return columns.assign(strength=strength, rt=trials.rt, p_detect=p_detect)

@@ -1,0 +1,146 @@
+"""Error rates on simulated data: intervals, tests of fit, and the planner's promise.
+
+Run from the project's root: python benchmarks/calibration.py [intervals | bootstrap | planner]
+"""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+from scipy import stats
+
+import recmem
+from recmem.comparison.bootstrap import bootstrap_p
+from recmem.comparison.designs import Cell, planned_data
+from recmem.comparison.population import fitted_population, in_design
+from recmem.comparison.resampling import Replicates, parametric_bootstrap, simulate
+from recmem.data.design import DataSet, Design, Tree
+from recmem.fitting.describe import fit_records, with_intervals
+from recmem.fitting.engine import engine_of
+from recmem.models.lineup import Lineup
+from recmem.models.recipe import Recipe
+from recmem.stats.classical import rate_interval
+
+MODELS = [Recipe("2htm", "2htm"), Recipe("uvsd", "uvsd")]
+
+
+def word_pilots():
+    example = recmem.load_study(example=True)._data.datasets
+    return [data for data in example if data.session == "word"]
+
+
+def sparse_pilots():
+    """Old/new on 20 points with 60 trials a tree, from people who favour the ends of the scale."""
+    design = Design("old-new", 20, (Tree("old"), Tree("new")))
+    draw = np.random.default_rng(1)
+    pilots = []
+    for number in range(30):
+        cuts = 0.6 + 1.1 * np.linspace(-1, 1, 19) + draw.normal(0, 0.03, 19)
+        edges = np.concatenate([[-np.inf], np.sort(cuts), [np.inf]])
+        trees = [np.diff(stats.norm.cdf(edges, *normal)) for normal in ((1.4, 1.3), (0, 1))]
+        counts = tuple(draw.multinomial(60, trees).ravel().tolist())
+        pilots.append(DataSet("all", str(number), counts, design.categories, design))
+    return pilots
+
+
+def simulated(recipe, pilots, count):
+    """Data sets from the model's own fits to the pilots, and the points that made them."""
+    population = fitted_population(recipe, pilots)
+    engine, points = population.engine, population.points.take(range(count), 0, mode="wrap")
+    totals = engine.totals(np.array([pilots[0].counts], float))[0]
+    counts = simulate(
+        engine, points, totals, Replicates(1, "calibration", 1, count).streams(recipe.name)
+    )
+    return [
+        replace(pilots[0], participant=str(i), counts=tuple(map(int, row)))
+        for i, row in enumerate(counts)
+    ], points
+
+
+def share(outcomes):
+    low, high = rate_interval(np.mean(outcomes), len(outcomes))
+    return f"{np.mean(outcomes):.1%} [{low:.1%}, {high:.1%}]"
+
+
+def intervals():
+    for recipe in MODELS:
+        datasets, points = simulated(recipe, word_pilots(), 990)
+        engine, lineup = engine_of(recipe.build(datasets[0])), Lineup((recipe,))
+        covered = {}
+        for record, truth in zip(
+            with_intervals(lineup, fit_records(lineup, datasets)),
+            engine.quantities(points),
+            strict=True,
+        ):
+            true = dict(zip(engine.model.quantities, truth, strict=True))
+            for e in record.estimates:
+                covered.setdefault(e.symbol.rstrip("0123456789"), []).append(
+                    e.lower - 1e-6 <= true[e.parameter] <= e.upper + 1e-6
+                )
+        print(
+            recipe.name,
+            "coverage:",
+            ", ".join(f"{symbol} {np.mean(hits):.1%}" for symbol, hits in covered.items()),
+            flush=True,
+        )
+
+
+def bootstrap():
+    for design, pilots in (("Word", word_pilots()), ("sparse", sparse_pilots())):
+        for recipe in MODELS:
+            datasets, lineup = simulated(recipe, pilots, 1000)[0], Lineup((recipe,))
+            by_chi2, by_bootstrap = [], []
+            for record in fit_records(lineup, datasets):
+                samples = parametric_bootstrap(lineup, record.data, Replicates(1, design, 1, 99))
+                by_chi2.append(stats.chi2.sf(record.g2, record.df) < 0.05)
+                by_bootstrap.append(
+                    bootstrap_p(samples.arrays["g2", recipe.name, recipe.name], record.g2) <= 0.05
+                )
+            print(
+                f"{design}, {recipe.name} true, rejected: χ² {share(by_chi2)}, bootstrap "
+                f"{share(by_bootstrap)}",
+                flush=True,
+            )
+
+
+def planner():
+    """Plan from the example's Picture session, and then run the named design afresh."""
+    example = recmem.load_study(example=True)
+    designs = example.planning(session="picture", trials=[25, 50, 100], participants=[10, 20, 40])[
+        "planning_designs"
+    ]
+    (best,) = designs[designs.smallest].itertuples()
+    print(f"named: {best.participants} people, {best.trials} trials a tree, power {best.rate:.1%}")
+    pilots = [data for data in example._data.datasets if data.session == "picture"]
+    planned, lineup = (
+        planned_data(pilots[0], Cell(best.trials), tuple(MODELS)),
+        Lineup(tuple(MODELS)),
+    )
+    for place, recipe in enumerate(MODELS):
+        people, draw = (
+            in_design(fitted_population(recipe, pilots), recipe, planned),
+            np.random.default_rng(2),
+        )
+        totals, wins = people.engine.totals(np.array([planned.counts], float))[0], []
+        for _ in range(400):
+            counts = simulate(
+                people.engine,
+                draw.choice(people.points, best.participants),
+                totals,
+                draw.spawn(best.participants),
+            )
+            datasets = [
+                replace(planned, participant=str(i), counts=tuple(map(int, row)))
+                for i, row in enumerate(counts)
+            ]
+            g2 = np.reshape([record.g2 for record in fit_records(lineup, datasets)], (-1, 2))
+            wins.append(
+                stats.wilcoxon(g2[:, place], g2[:, 1 - place], alternative="less").pvalue < 0.025
+            )
+        print(f"fresh experiments, {recipe.name} true: power {share(wins)}", flush=True)
+
+
+if __name__ == "__main__":
+    for check in (intervals, bootstrap, planner):
+        if check.__name__ in (sys.argv[1:] or [check.__name__]):
+            check()

@@ -1,0 +1,79 @@
+"""How close the two searches come to a far longer one, on real data and on mimicry's own replicates.
+
+Run from the project's root: python benchmarks/search_accuracy.py [STUDY ...]
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import recmem
+from recmem.comparison.resampling import Replicates, simulate
+from recmem.fitting.fits import batches
+from recmem.fitting.search import QUICK, THOROUGH, Effort, search
+
+SHARED = Path(__file__).parents[2] / "shared"
+# At least 2,000 descents a fit, and more wherever the best optimum is rare.
+EXHAUSTIVE = Effort(per_round=500, recurrences=1000, quiet_rounds=4, tolerance=1e-9)
+REPLICATES = {"example": 20, "chen2015": 20, "hu2017": 10, "matthews2019": 5, "starns2012": 2}
+
+
+def load(name):
+    return recmem.load_study(
+        SHARED / "studies" / f"{name}.yaml" if name != "example" else None,
+        **({"example": True} if name == "example" else {}),
+    )
+
+
+def mimicry_data(batch, replicates):
+    """What mimicry fits: the resampled counts, and the data that each model's fit generates."""
+    first = next(iter(batch.engines.values()))
+    found = {"resampled": [], **{name: [] for name in batch.engines}}
+    for data, totals in zip(batch.datasets, first.totals(batch.counts), strict=True):
+        streams = Replicates(1, "accuracy", 1, replicates).streams(data.participant, data.session)
+        resampled = first.draw(np.tile(data.counts, (replicates, 1)), totals, streams)
+        found["resampled"].append(resampled)
+        for name, engine in batch.engines.items():
+            found[name].append(
+                simulate(engine, search(engine, resampled, QUICK).points, totals, streams)
+            )
+    return {source: np.vstack(parts) for source, parts in found.items()}
+
+
+def excess(engine, counts, effort):
+    """CPU seconds, and how far each fit ends above the longer search."""
+    start = time.process_time()
+    fits = search(engine, counts, effort)
+    seconds = time.process_time() - start
+    blocks = np.array_split(np.arange(len(counts)), -(-len(counts) // 20))
+    best = np.concatenate([search(engine, counts[rows], EXHAUSTIVE).g2 for rows in blocks])
+    return seconds, (fits.g2 - best).clip(min=0)
+
+
+def main(names):
+    print(
+        "study | model | data | fits | ms a fit | within 0.05 | within 0.01 | mean excess | largest"
+    )
+    for name in names:
+        analysis, results = load(name), {}
+        for batch in batches(analysis._lineup.only(["2htm", "uvsd"]), analysis._data.datasets):
+            sources = {"observed": batch.counts, **mimicry_data(batch, REPLICATES[name])}
+            for model, engine in batch.engines.items():
+                for source, counts in sources.items():
+                    effort = THOROUGH if source == "observed" else QUICK
+                    results.setdefault((model, source), []).append(excess(engine, counts, effort))
+        for (model, source), parts in results.items():
+            above = np.concatenate([part[1] for part in parts])
+            print(
+                f"{name} | {model} | {source} | {len(above)} | "
+                f"{1000 * sum(part[0] for part in parts) / len(above):.2f} | "
+                f"{np.mean(above <= 0.05):.1%} | {np.mean(above <= 0.01):.1%} | "
+                f"{above.mean():.4f} | {above.max():.2f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or (list(REPLICATES) if SHARED.exists() else ["example"]))

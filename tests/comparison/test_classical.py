@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from recmem.stats.classical import compromise_critical_value, rate_interval, signed_rank_test
+
+
+@pytest.mark.parametrize(
+    ("df", "trials", "published"),
+    [(99, 11_880, 146.88), (165, 11_880, 215.57), (37, 11_880, 79.27), (17, 7_500, 42.23)],
+)
+def test_published_critical_values(df, trials, published):
+    assert round(compromise_critical_value(df, trials), 2) == published
+
+
+@given(st.integers(1, 50_000), st.integers(10, 10**8))
+def test_the_critical_value_lies_between_the_two_medians(df, trials):
+    value = compromise_critical_value(df, trials)
+    assert stats.chi2.median(df) <= value <= df + trials / 100
+
+
+@pytest.mark.parametrize(
+    ("v", "n", "published", "places"),
+    [(131, 33, 0.0066, 4), (120, 30, 0.0197, 4), (388, 30, 0.00087, 5)],
+)
+def test_published_wilcoxon_values(v, n, published, places):
+    differences, left = [], v
+    for rank in range(n, 0, -1):
+        differences.append(rank if rank <= left else -rank)
+        left -= max(differences[-1], 0)
+    found, p = signed_rank_test(np.array([*differences, 0.0]))
+    assert (found, round(p, places)) == (v, published)
+
+
+def test_wilson_interval_matches_scipy():
+    assert rate_interval(0.85, 200) == pytest.approx(
+        tuple(stats.binomtest(170, 200).proportion_ci(method="wilson"))
+    )

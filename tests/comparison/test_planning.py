@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from designs import DETECTION, PICTURE, THRESHOLD, data_of, design_of, keys_of
+
+import recmem
+from recmem.comparison.designs import Cell, planned_data
+from recmem.comparison.population import in_design, stated_population
+from recmem.errors import InputError
+from recmem.models.recipe import Recipe
+
+KEYS = keys_of(PICTURE)
+STATED = {"2htm": THRESHOLD, "uvsd": DETECTION}
+
+
+def planned(parameters=STATED, seed=1, **settings):
+    return recmem.load_study(
+        planning={"parameters": parameters, **settings}, seed=seed, **KEYS
+    ).planning()
+
+
+def test_the_named_design_keeps_its_promise_on_fresh_simulations():
+    grid = {"trials": [10, 120], "participants": [2, 8], "measure": "group_recovery", "target": 0.9}
+    designs = planned(experiments=100, **grid)["planning_designs"]
+    (best,) = designs[designs.smallest].itertuples()
+    assert not designs[designs.total_trials < best.total_trials].reaches.any()
+    assert best.total_trials > designs.total_trials.min()
+    for truth, values in STATED.items():
+        counts = recmem.simulate(truth, values, best.trials, 40 * best.participants, seed=2, **KEYS)
+        # Restricted to nothing, the pair comes without the paper's extra models.
+        models = [
+            {"name": name, "bounds": {key: [0, top]}}
+            for name, key, top in (("2htm", "g", 1), ("uvsd", "sigma", 1e9))
+        ]
+        aic = recmem.fit(models, counts, **KEYS).fits.aic.to_numpy().reshape(40, -1, 2).sum(axis=1)
+        assert np.mean(aic.argmin(axis=1) == list(STATED).index(truth)) >= 0.9
+
+
+def test_precision_matches_a_binomials(tmp_path):
+    (path := tmp_path / "coins.model").write_text("a\n1 - a\n\nb\n1 - b\n")
+    models = [
+        recmem.load_model(path, name="two"),
+        recmem.load_model(path, name="one", restrictions=["a = b"]),
+    ]
+    planning = {
+        "parameters": {"two": {"a": 0.3, "b": 0.5}, "one": {"a": 0.5}},
+        "trials": 100,
+        "participants": 10,
+    }
+    errors = recmem.load_study(models=models, planning=planning).planning()["planning_parameters"]
+    expected = np.sqrt([0.21 / 100, 0.25 / 100, 0.25 / 200, 0.25 / 200])
+    np.testing.assert_allclose(errors.rmse, expected, rtol=0.06)
+    np.testing.assert_allclose(errors.bias, 0, atol=0.004)
+    np.testing.assert_allclose(
+        errors.bias_upper - errors.bias, 1.96 * expected / np.sqrt(2000), rtol=0.06
+    )
+
+
+def test_the_share_of_new_pairs_sets_their_trials():
+    recipes = (Recipe("uvsd", "uvsd"),)
+    assert sorted(
+        filter(None, planned_data(data_of(PICTURE), Cell(30, 1 / 3), recipes).counts)
+    ) == [30] * 4 + [60]
+    assert sum(planned_data(data_of(PICTURE), Cell(30, 0.0, 8), recipes).filled_trees) == 4
+
+
+def test_another_scale_keeps_memory_and_the_middle_criterion():
+    recipe, pilot = Recipe("uvsd", "uvsd"), data_of(PICTURE)
+    source = stated_population(recipe, pilot, {name: [value] for name, value in DETECTION.items()})
+    moved = in_design(source, recipe, planned_data(pilot, Cell(50, scale=2), (recipe,)))
+    found = dict(
+        zip(moved.engine.model.quantities, moved.engine.quantities(moved.points)[0], strict=True)
+    )
+    assert found == pytest.approx(
+        {"mu_weak": 1.28, "mu_strong": 2.53, "sigma": 1.89, "c1": 0.12}, abs=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"sigma": None}, "leave 'sigma' open"),
+        ({"sigm": 1}, "no 'sigm'. Did you mean 'sigma'"),
+        ({"c1": 3}, "break the model's bounds"),
+        ({"sigma": [1, 2], "mu_weak": [1, 2, 3]}, "a list of 3"),
+    ],
+)
+def test_mistakes_in_stated_parameters(change, message):
+    values = {name: value for name, value in (DETECTION | change).items() if value is not None}
+    with pytest.raises(InputError, match=message):
+        planned(STATED | {"uvsd": values})
+
+
+def test_a_pilot_cannot_plan_for_what_it_does_not_identify():
+    keys = keys_of(design_of("2afc", 6, ("weak", "strong"), unstudied=False))
+    pilot = recmem.fit(["uvsd", "evsd"], recmem.simulate("uvsd", DETECTION, 50, 3, **keys), **keys)
+    with pytest.raises(InputError, match=r"depends on .*'sigma'"):
+        pilot.planning(new_share=0.2)
+    assert len(pilot.planning(trials=20, participants=3, experiments=3)["planning_designs"]) == 1
