@@ -9,8 +9,15 @@ from pathlib import Path
 import pandas as pd
 from scipy.stats import binomtest
 
+from recmem.data.read import data_from_trials
+from recmem.data.source import Source
+from recmem.example import example_trials
+from recmem.fitting.describe import fit_records
+from recmem.models.lineup import Lineup
+from recmem.models.recipe import Recipe
 from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
+from recmem.rt.states import rt_trials
 from recmem.seeds import stream
 
 SEED, ALPHA, SAMPLES = 1, 0.05, 200
@@ -30,9 +37,24 @@ def direct(rng):
     return simulated_trials(rng, skewed=True, strength_effect=100)
 
 
+def example(rng):
+    trials = example_trials(int(rng.integers(2**31)))
+    strength = trials.strength.replace("", "new")
+    return trials.assign(strength=strength, p_detect=trials.true_p_detect)
+
+
+def estimated(rng):
+    trials = example_trials(int(rng.integers(2**31)))
+    data = data_from_trials(trials, Source(task="2afc", scale=6), "example")
+    fits = fit_records(Lineup((Recipe("2htm", "2htm"),)), data.datasets)
+    return rt_trials(data.trials, fits, None)
+
+
 SCENARIOS = {
     "known": (known, "p_detect known, no effect of strength"),
     "direct": (direct, "p_detect known, strong trials 100 ms faster than new ones"),
+    "example": (example, "The example's 2HTM, with its true p_detect"),
+    "estimated": (estimated, "The example's 2HTM, with p_detect estimated from its ratings"),
 }
 
 

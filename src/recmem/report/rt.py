@@ -92,7 +92,7 @@ def effects_table(effects: pd.DataFrame, summary: pd.DataFrame, note: str = "") 
         return Table(caption, ["Effect"], [], f"Left out: {summary.left_out[0]}. {note}".strip())
     columns = {"Effect": effects.effect.map(NAMES)} | _test_columns(effects)
     notes = [
-        "Estimates are in ms. One in brackets is the largest difference between levels.",
+        "Estimates are in ms; any in brackets is the largest difference between levels.",
         *(
             f"{NAMES[row.effect]}: {row.estimate_is}."
             for row in effects.itertuples()
@@ -205,7 +205,9 @@ def _effect_sentences(effects: pd.DataFrame) -> Iterator[str]:
     if direct := [tested[name] for name in ("strength", "session:strength") if name in tested]:
         yield (
             "So RTs vary with strength beyond what the estimated detection probability accounts "
-            "for, which speaks against conditional independence under this 2HTM."
+            "for. That speaks against conditional independence under this 2HTM, unless detecting "
+            "a new item and guessing differ in speed: the mixed model does not tell those two "
+            "states apart, and their shares differ between studied and unstudied items."
             if any(_deciding_p(row) < ALPHA for row in direct)
             else "So these tests find no effect of strength beyond detection probability. That "
             "agrees with the 2HTM's conditional independence, but does not establish it."
