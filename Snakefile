@@ -1,4 +1,5 @@
 include: "workflow/rules/common.smk"
+include: "workflow/rules/scheduler.smk"
 include: "workflow/rules/study_files.smk"
 include: "workflow/rules/study_settings.smk"
 include: "workflow/rules/study_needs.smk"
