@@ -1,4 +1,4 @@
-# Times MPTinR on a table of counts. Prints the CPU seconds, the peak MB and each G².
+# Times MPTinR on a table of counts. Prints the CPU seconds and each G².
 # Arguments: the counts, the model file, and a table of bounds (parameter, lower, upper).
 suppressMessages(library(MPTinR))
 paths <- commandArgs(TRUE)
@@ -9,5 +9,4 @@ time <- system.time(invisible(capture.output(fit <- suppressMessages(suppressWar
   fit.model(counts, paths[2], lower.bound = bounds$lower, upper.bound = bounds$upper,
             fit.aggregated = FALSE)
 )))))
-peak <- as.numeric(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
-cat(time[["user.self"]] + time[["sys.self"]], peak / 1024, fit$goodness.of.fit$individual$G.Squared)
+cat(time[["user.self"]] + time[["sys.self"]], fit$goodness.of.fit$individual$G.Squared)

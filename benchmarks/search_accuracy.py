@@ -1,4 +1,4 @@
-"""How close the two searches come to a far longer one, on real data and on mimicry's own replicates.
+"""How close the two searches come to a far longer one, on real data and on mimicry replicates.
 
 Run from the project's root: python benchmarks/search_accuracy.py [STUDY ...]
 """

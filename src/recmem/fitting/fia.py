@@ -18,6 +18,7 @@ from recmem.fitting.tables import KEYS
 from recmem.models.lineup import Lineup
 
 DRAWS = 2**15
+MOST_PARAMETERS = 50  # beyond them, so few draws say little about the integral
 BLOCK_BYTES = 30_000_000
 
 
@@ -38,7 +39,9 @@ def fia_table(fits: pd.DataFrame, lineup: Lineup, datasets: Sequence[DataSet]) -
 def fia_penalty(engine: Engine, totals: Floats) -> float:
     """k/2 ln(N/2π) + ln ∫ √det I(θ) dθ. NaN unless the model is an identified processing tree."""
     model, size = engine.model, engine.tape.parameters
-    if not model.is_processing_tree or identify(engine, totals).rank < size:
+    if size > MOST_PARAMETERS or not model.is_processing_tree:
+        return np.nan
+    if identify(engine, totals).rank < size:
         return np.nan
     trials = sum(totals[tree[0]] for tree in model.trees)
     shares = tuple(totals[model.columns] / trials)

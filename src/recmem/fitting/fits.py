@@ -13,6 +13,8 @@ from recmem.fitting.engine import Engine, engine_of
 from recmem.fitting.search import THOROUGH, Fits, search
 from recmem.models.lineup import Lineup
 
+LARGEST_BATCH = 64
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -38,8 +40,11 @@ def batches(lineup: Lineup, datasets: Sequence[DataSet]) -> Iterator[Batch]:
     for data in datasets:
         alike[data.categories, data.design, data.filled_trees].append(data)
     for group in alike.values():
-        counts = np.array([data.counts for data in group], float)
-        yield Batch(group, counts, engines_for(lineup, group[0]), {})
+        # Intervals need memory for every category times every parameter.
+        size = max(1, min(LARGEST_BATCH, 10**6 // len(group[0].counts) ** 2))
+        for part in (group[first : first + size] for first in range(0, len(group), size)):
+            counts = np.array([data.counts for data in part], float)
+            yield Batch(part, counts, engines_for(lineup, part[0]), {})
 
 
 def fit_lineup(lineup: Lineup, datasets: Sequence[DataSet]) -> Iterator[Batch]:

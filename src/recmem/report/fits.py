@@ -1,5 +1,6 @@
 """The report's sections on fits, nested tests, model comparison and flags."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,7 @@ from recmem.report.study_tables import (
     table1,
 )
 from recmem.report.terms import in_session, model_name, symbol_name, with_labels
-from recmem.report.verdict import comparison_sentence
+from recmem.report.verdict import comparison_sentence, rejections
 
 FLAGS = {
     records.BOUND: "an estimate lies on a bound, which is common and no fault",
@@ -134,6 +135,15 @@ def _nested_sentence(test: Any, results: Results) -> str:
     )
 
 
+def _baseline_sentences(goodness: pd.DataFrame) -> list[str]:
+    baselines = goodness[goodness.model.str.endswith("-unshared") & ~goodness["sparse"]]
+    return [
+        f"{in_session(session)}, with nothing shared between conditions, the test of fit rejects "
+        f"{rejections(own)} of the participants."
+        for session, own in baselines.dropna(subset="misfit_share").groupby("session", sort=False)
+    ]
+
+
 def nested_section(results: Results) -> Section:
     summary = results.tables["nested_summary"]
     selective = (summary.general == summary.restricted + "-unshared") | (
@@ -145,6 +155,7 @@ def nested_section(results: Results) -> Section:
     ]
     blocks: list[Block] = []
     if sentences[0]:
+        blocks += _baseline_sentences(results.tables["goodness_of_fit"])
         blocks += [
             "Selective influence: first the memory parameters are shared between conditions, and "
             "then the rest.",
@@ -182,7 +193,7 @@ def comparison_section(results: Results) -> Section:
             "There is no joint comparison of sessions: it needs participants who took every one "
             "of at least two."
         )
-    blocks += _extended_means(results.tables["mean_parameters"])
+    blocks += _extended_sentences(results)
     if len(fia := results.tables.get("fia", [])):
         means = fia.groupby("model", sort=False).penalty.mean()
         penalties = [
@@ -205,21 +216,18 @@ def comparison_section(results: Results) -> Section:
     return Section("Model comparison", [*blocks, aggregate_table(aggregate, results.note)])
 
 
-def _extended_means(means: pd.DataFrame) -> list[str]:
-    extended = means[(means.model == "uvsd-extended") & means.symbol.isin(["mu", "sigma"])].dropna(
-        subset="mean"
-    )
-    return [
-        f"{in_session(session)}, the extended UVSD's mean estimates are "
-        + apa.listing(
-            [
-                f"{with_labels(symbol_name(m.symbol), m.strength)} = {apa.decimal(m.mean)}"
-                for m in own.itertuples()
-            ]
+def _extended_sentences(results: Results) -> Iterator[str]:
+    means, goodness = results.tables["mean_parameters"], results.tables["goodness_of_fit"]
+    for fit in goodness[goodness.model == "uvsd-extended"].itertuples():
+        own = means[(means.model == fit.model) & (means.session == fit.session)]
+        estimates = [
+            f"{with_labels(symbol_name(m.symbol), m.strength)} = {apa.decimal(m.mean)}"
+            for m in own[own.symbol.isin(["mu", "sigma"])].dropna(subset="mean").itertuples()
+        ]
+        yield (
+            f"{in_session(fit.session)}, the extended UVSD has a summed G²({fit.df:,}) = "
+            f"{apa.decimal(fit.g2)}{', with mean ' * bool(estimates)}{apa.listing(estimates)}."
         )
-        + "."
-        for session, own in extended.groupby("session", sort=False)
-    ]
 
 
 def cautions_section(results: Results) -> Section:

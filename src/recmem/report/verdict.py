@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from recmem.comparison.choice import ALPHA
 from recmem.report import apa
 from recmem.report.blocks import Block, Section
@@ -29,6 +31,11 @@ def comparison_sentence(pair: Any) -> str:
         f"({apa.percent(pair.second_wins / pair.participants)}){ties}. A Wilcoxon test {outcome}, "
         f"V = {pair.v:.10g}, {apa.p_value(pair.p)}."
     )
+
+
+def rejections(goodness: pd.DataFrame) -> str:
+    tested = goodness.dropna(subset="misfit_share").itertuples()
+    return apa.listing([f"{model_name(f.model)} for {apa.percent(f.misfit_share)}" for f in tested])
 
 
 def verdict_section(results: Results) -> Section:
@@ -60,15 +67,11 @@ def verdict_section(results: Results) -> Section:
                 "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p "
                 "values."
             )
-        else:
-            tested = own.dropna(subset="misfit_share").itertuples()
-            if shares := [
-                f"{model_name(f.model)} for {apa.percent(f.misfit_share)}" for f in tested
-            ]:
-                blocks.append(
-                    f"{in_session(session)}, the test of fit rejects {apa.listing(shares)} of the "
-                    "participants."
-                )
+        elif own.misfit_share.notna().any():
+            blocks.append(
+                f"{in_session(session)}, the test of fit rejects {rejections(own)} of the "
+                "participants."
+            )
     blocks += _recovery_warnings(results)
     families = {results.families[model] for model in results.models}
     if "2htm" in families and "2htm-free" not in families:

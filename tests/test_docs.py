@@ -1,0 +1,121 @@
+"""The examples in the docs, run as they are written."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from running import PROJECT, snakemake, write_files
+
+import recmem
+from recmem.cli import main
+from recmem.settings import read_yaml, validated
+from recmem.study import Study
+
+PAGES = [PROJECT / "README.md", PROJECT / "config/README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (PROJECT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
+
+
+def run_python(name):
+    names = {}
+    for block in blocks(name, "python"):
+        exec(block, names)
+    return names
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for target, anchor in re.findall(
+        r"\]\(([^)#:]+)#?([^):]*)\)", path.read_text(encoding="utf-8")
+    ):
+        linked = path.parent / target
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+def test_the_python_page():
+    names = run_python("python.md")
+    means = names["fitted"].parameters.query("model == 'uvsd'").groupby("parameter").estimate.mean()
+    assert dict(means) == pytest.approx(names["truth"], abs=0.1)
+
+
+def test_each_equivalent_of_an_mptinr_call(monkeypatch):
+    monkeypatch.chdir(PROJECT)
+    names = run_python("mptinr.md")
+    calls = re.findall(r"\| `((?:recmem|study)\..*?)`[^|]*\|$", page("mptinr.md"), re.MULTILINE)
+    assert len(calls) == 13
+    for call in calls:
+        result = eval(call, names)
+        assert len(
+            getattr(result, "fits", result) if not call.endswith("(path)") else result.name
+        ), call
+
+
+def test_study_files_are_valid(tmp_path):
+    for block in blocks("study-files.md", "yaml"):
+        write_files(tmp_path, {"study.yaml": block})
+        assert validated(Study, read_yaml(tmp_path / "study.yaml"), "study.yaml").trials
+
+
+def test_the_planning_example_needs_no_data(tmp_path):
+    (block,) = blocks("planning.md", "yaml")
+    study = yaml.safe_load(block)
+    study["planning"] |= {"experiments": 5, "trials": [20], "participants": [3, 6]}
+    files = {
+        "config/studies/plan.yaml": yaml.safe_dump(study),
+        "config/config.yaml": "network: {enabled: false}",
+    }
+    snakemake(write_files(tmp_path, files))
+    report = (tmp_path / "results/plan/report.html").read_text(encoding="utf-8")
+    assert "No design in the grid is sure to reach power of 90%" in report
+    assert "Simulated data" in report
+
+
+def simulated_chen(path):
+    """The columns of the tutorial's file, with ratings simulated from a UVSD."""
+    draw = np.random.default_rng(1)
+    strength = np.tile(["distractor"] * 4 + ["R1", "R2", "R4", "SS"], 600)
+    mean = pd.Series(strength).map({"distractor": 0, "R1": 0.6, "R2": 1, "R4": 1.5, "SS": 2.5})
+    rating = 1 + np.digitize(draw.normal(mean, 1 + 0.3 * (mean > 0)), [-0.5, 0.1, 0.6, 1.1, 1.7])
+    columns = {"isold": (mean > 0) * 1, "condition1": strength, "rating": rating}
+    people = np.repeat([f"simulated_{n}" for n in range(4)], 1200)
+    pd.DataFrame({"id": people, **columns, "RT": draw.integers(500, 3000, 4800)}).to_csv(
+        path, index=False
+    )
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    real = PROJECT.parent / "shared/data/chen2015.csv"
+    data = Path("CSR2015_e1.csv")
+    data.write_bytes(real.read_bytes()) if real.exists() else simulated_chen(data)
+    main(shlex.split(blocks("tutorial.md", "sh")[1])[1:])
+    monkeypatch.chdir("chen")
+    study, (confirmed, further) = (
+        Path("config/studies/CSR2015_e1.yaml"),
+        blocks("tutorial.md", "yaml"),
+    )
+    drafted = recmem.load_study(study).fits
+    (".." / data).rename(data)
+    study.write_text(confirmed + further + "mimicry: {replicates: 0}\n")
+    Path("config/config.yaml").write_text("network: {enabled: false}\nrt: {bootstrap: 0}\n")
+    snakemake(Path.cwd())
+    report = Path("results/CSR2015_e1/report.html").read_text(encoding="utf-8")
+    assert ("and UVSD for 29 (83%)" if real.exists() else "and UVSD for 4 (100%)") in report
+    fits = pd.read_csv("results/CSR2015_e1/tables/fits.csv").merge(
+        drafted, on=["participant", "model"]
+    )
+    np.testing.assert_allclose(fits.g2_x, fits.g2_y, atol=1e-4)
+    assert len(fits) == len(drafted)
