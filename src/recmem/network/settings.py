@@ -67,7 +67,7 @@ class Net2(Settings):
     loss: Loss = "squared"
     epochs: int = Field(default=100, ge=1, le=100_000)
     replications: int = Field(default=12, ge=2, le=10_000)
-    shard_size: PositiveInt = 6
+    shard_size: PositiveInt = 12
 
 
 class Matching(Settings):

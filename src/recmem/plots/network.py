@@ -72,7 +72,8 @@ def draw_retention(figure: Figure, retention: pd.DataFrame) -> None:
     first.set(title="Forgetting", ylabel="RMS error, first list", ylim=(0, top))
     second.set(title="Learning", ylabel="RMS error, second list", ylim=(0, top))
     both.set(title="Forgetting for equal learning", ylabel="RMS error, first list", ylim=(0, top))
-    both.set(xlabel="RMS error, second list", xlim=(top, 0))
+    both.set_xlabel("RMS error, second list")
+    both.invert_xaxis()
     for axes in (first, second):
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.set(xlabel="Epochs on the second list", xlim=(0, retention.epoch.max()))
