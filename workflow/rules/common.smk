@@ -14,6 +14,8 @@ from recmem.workflow.store import store
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 # The terminal gets a copy, which shows progress and survives a full disk.
 RUN = "{params.command} 2>&1 | tee {log:q} >&2"
+# On a cluster, two Snakemake processes start each script and stay beside it.
+SNAKEMAKE_MB, MINUTES_TO_START = 300, 3
 
 with reported_errors():
     CONFIG = read_config(config)
@@ -45,7 +47,7 @@ def stage(script, settings=None):
     # Snakemake does not track a param that takes `input`, so moving the folder reruns nothing.
     def command(wildcards, input, output):
         request = {
-            "title": " ".join([script, *wildcards]),
+            "title": output[0],
             "input": dict(input.items()),
             "output": dict(output.items()),
             "settings": resolved(wildcards),
@@ -61,15 +63,15 @@ def stage(script, settings=None):
     }
 
 
-def needs(mem_mb=600, minutes=5):
-    """Resources, as numbers or functions of the wildcards. Each retry doubles both."""
+def needs(mem_mb, minutes=MINUTES_TO_START):
+    """A script's resources, as numbers or functions of the wildcards. Each retry doubles both."""
 
-    def growing(amount):
+    def growing(amount, extra=0):
         return lambda wildcards, attempt: 2 ** (attempt - 1) * math.ceil(
-            amount(wildcards) if callable(amount) else amount
+            extra + (amount(wildcards) if callable(amount) else amount)
         )
 
-    return {"mem_mb": growing(mem_mb), "runtime": growing(minutes)}
+    return {"mem_mb": growing(mem_mb, SNAKEMAKE_MB), "runtime": growing(minutes)}
 
 
 def described(path, caption, category, name):

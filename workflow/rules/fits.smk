@@ -6,7 +6,7 @@ rule example_trials:
     log:
         "logs/{study}/example_trials.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("example_trials", table_settings(example_settings)),
     shell:
@@ -25,7 +25,7 @@ rule describe_data:
     log:
         "logs/{study}/describe_data.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("describe_data", table_settings()),
     shell:
@@ -42,7 +42,7 @@ rule fit:
     log:
         "logs/{study}/fit/{chunk}.log",
     resources:
-        **fitting_needs(chunk_fits),
+        **chunk_needs(),
     params:
         **stage("fit"),
     shell:
@@ -58,7 +58,7 @@ rule intervals:
     log:
         "logs/{study}/intervals/{chunk}.log",
     resources:
-        **fitting_needs(chunk_fits),
+        **chunk_needs(),
     params:
         **stage("intervals"),
     shell:
@@ -73,7 +73,7 @@ rule fit_tables:
     log:
         "logs/{study}/fit_tables.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("fit_tables", named_models("fits")),
     shell:
@@ -88,7 +88,7 @@ rule parameter_tables:
     log:
         "logs/{study}/parameter_tables.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("parameter_tables", table_settings()),
     shell:
@@ -105,7 +105,7 @@ rule aggregate:
     log:
         "logs/{study}/aggregate.log",
     resources:
-        **study_needs(600),
+        **study_needs(ENGINE_MB),
     params:
         **stage("aggregate", table_settings()),
     shell:
@@ -122,7 +122,7 @@ rule fia:
     log:
         "logs/{study}/fia.log",
     resources:
-        **study_needs(700, 15),
+        **study_needs(FIA_MB, FIA_MINUTES),
     params:
         **stage("fia", table_settings()),
     shell:
@@ -138,7 +138,7 @@ rule compare:
     log:
         "logs/{study}/compare.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("compare", table_settings()),
     shell:
@@ -154,7 +154,7 @@ rule rt_trials:
     log:
         "logs/{study}/rt_trials.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("rt_trials", table_settings(state_settings)),
     shell:

@@ -10,7 +10,7 @@ for figure_name, (figure_title, figure_tables) in FIGURES.items():
         log:
             f"logs/{{study}}/{figure_name}.log",
         resources:
-            **study_needs(400),
+            **study_needs(FIGURE_MB),
         params:
             **stage("study_figure", figure_settings(figure_name)),
         shell:
@@ -25,7 +25,7 @@ rule paper_tables:
     log:
         "logs/{study}/paper_tables.log",
     resources:
-        **study_needs(300),
+        **study_needs(TABLE_MB),
     params:
         **stage("paper_tables", presentation_settings),
     shell:
@@ -40,7 +40,7 @@ rule study_report:
     log:
         "logs/{study}/report.log",
     resources:
-        **study_needs(400),
+        **study_needs(FIGURE_MB),
     params:
         **stage("study_report", planned(report_settings)),
     shell:

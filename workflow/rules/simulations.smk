@@ -8,7 +8,7 @@ rule mimicry:
     log:
         "logs/{study}/mimicry/{participant}/{first}-{last}.log",
     resources:
-        **fitting_needs(shard_fits("mimicry")),
+        **shard_needs("mimicry"),
     params:
         **stage("cross_fit", replicate_settings),
     shell:
@@ -25,7 +25,7 @@ rule recovery:
     log:
         "logs/{study}/recovery/{participant}/{first}-{last}.log",
     resources:
-        **fitting_needs(shard_fits("recovery")),
+        **shard_needs("recovery"),
     params:
         **stage("cross_fit", replicate_settings),
     shell:
@@ -42,7 +42,7 @@ rule bootstrap:
     log:
         "logs/{study}/bootstrap/{participant}/{first}-{last}.log",
     resources:
-        **fitting_needs(shard_fits("bootstrap")),
+        **shard_needs("bootstrap"),
     params:
         **stage("bootstrap", replicate_settings),
     shell:
@@ -58,7 +58,7 @@ rule mimicry_tables:
     log:
         "logs/{study}/mimicry_tables.log",
     resources:
-        **study_needs(400),
+        **merging_needs("mimicry"),
     params:
         **stage("mimicry_tables", named_models("mimicry")),
     shell:
@@ -74,7 +74,7 @@ rule recovery_tables:
     log:
         "logs/{study}/recovery_tables.log",
     resources:
-        **study_needs(600),
+        **merging_needs("recovery"),
     params:
         **stage("recovery_tables", named_models("recovery")),
     shell:
@@ -90,7 +90,7 @@ rule bootstrap_tables:
     log:
         "logs/{study}/bootstrap_tables.log",
     resources:
-        **study_needs(800),
+        **merging_needs("bootstrap"),
     params:
         **stage("bootstrap_tables", table_settings()),
     shell:
@@ -107,7 +107,7 @@ rule experiments:
     log:
         "logs/{study}/planning/{cell}/{first}-{last}.log",
     resources:
-        **fitting_needs(shard_fits("planning")),
+        **shard_needs("planning"),
     params:
         **stage("experiments", planned(experiment_settings)),
     shell:
@@ -122,7 +122,7 @@ rule planning_tables:
     log:
         "logs/{study}/planning_tables.log",
     resources:
-        **study_needs(800, 15),
+        **merging_needs("planning"),
     params:
         **stage("planning_tables", table_settings(planning_settings)),
     shell:

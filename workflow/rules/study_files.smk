@@ -73,10 +73,13 @@ def chunk_files(stage_name):
     return planned(files)
 
 
+def replicates(plan, analysis):
+    return getattr(getattr(plan.study, analysis), REPLICATE_KEYS[analysis])
+
+
 def shards_of(analysis):
     def files(plan, wildcards):
-        settings = getattr(plan.study, analysis)
-        shards = spans(getattr(settings, REPLICATE_KEYS[analysis]), settings.shard_size)
+        shards = spans(replicates(plan, analysis), getattr(plan.study, analysis).shard_size)
         owners = plan.cells if analysis == "planning" else plan.index.participants
         folder = f"results/{plan.name}/work/{analysis}"
         return [f"{folder}/{owner}/{span}.pickle" for owner in owners for span in shards]

@@ -1,34 +1,69 @@
-def study_needs(mem_mb, minutes=5):
-    """For a job that holds every participant's results: about 3 kB for each count and model."""
+# The measurements behind these numbers are in docs/clusters.md. Memory is in MB.
+TABLE_MB, FIGURE_MB, ENGINE_MB = 200, 250, 400
+FIA_MB, FIA_MINUTES = 600, 15
+# A quick fit takes 5e-8 s for each category and squared parameter. Allow four times that.
+MINUTES_PER_FIT_SIZE = 4 * 5e-8 / 60
+QUICK_FITS_PER_THOROUGH = 16
 
-    def counts(plan):
-        return len(plan.index.participants) * plan.index.most_categories * len(plan.lineup.recipes)
+
+def study_needs(mem_mb, minutes=0):
+    """For a job that holds every participant's trials or fits."""
+
+    def values(plan):
+        fitted = len(plan.index.participants) * plan.index.size.categories
+        return fitted * len(plan.lineup.recipes) + plan.trial_count
 
     return needs(
-        planned(lambda plan, wildcards: mem_mb + counts(plan) * 5e-4 + plan.trial_count * 1e-4),
-        planned(lambda plan, wildcards: minutes + counts(plan) / 1e6 + plan.trial_count / 1e6),
+        planned(lambda plan, wildcards: mem_mb + values(plan) * 5e-4),
+        planned(lambda plan, wildcards: MINUTES_TO_START + minutes + values(plan) / 1e6),
     )
 
 
-def fitting_needs(quick_fits):
-    """For a job that makes this many quick fits. One takes about 1 ms with 60 categories."""
-
+def fitting_needs(analysis, quick_fits):
     def minutes(plan, wildcards):
-        size = max(plan.index.most_categories / 60, 1) ** 2
-        return 5 + quick_fits(plan, wildcards) * size * 0.02 / 60
+        size = fit_size(plan, analysis)
+        work = quick_fits(plan, wildcards) * size.categories * size.parameters**2
+        return MINUTES_TO_START + work * MINUTES_PER_FIT_SIZE
 
-    return needs(600, planned(minutes))
-
-
-def chunk_fits(plan, wildcards):
-    return 20 * len(plan.chunks[int(wildcards.chunk)]) * len(plan.lineup.recipes)
+    return needs(ENGINE_MB, planned(minutes))
 
 
-def shard_fits(analysis):
-    def fits(plan, wildcards):
-        models = len(plan.study.lineups(plan.lineup)[analysis].recipes)
-        people = max(plan.study.planning.participants) if analysis == "planning" else 1
+def chunk_needs():
+    def quick_fits(plan, wildcards):
+        people = len(plan.chunks[int(wildcards.chunk)])
+        return people * len(plan.lineup.recipes) * QUICK_FITS_PER_THOROUGH
+
+    return fitting_needs("fits", quick_fits)
+
+
+def shard_needs(analysis):
+    def quick_fits(plan, wildcards):
+        models = len(plan.lineups[analysis].recipes)
         each = 2 * models if analysis == "bootstrap" else models * (models + 1)
-        return (int(wildcards.last) - int(wildcards.first) + 1) * people * each / 2
+        people = max(plan.study.planning.participants) if analysis == "planning" else 1
+        return (int(wildcards.last) - int(wildcards.first) + 1) * people * each
 
-    return fits
+    return fitting_needs(analysis, quick_fits)
+
+
+def merging_needs(analysis):
+    """For a job that holds every shard: G² of each pair of models, or every estimate."""
+
+    def megabytes(plan, wildcards):
+        models, people = len(plan.lineups[analysis].named), len(plan.index.participants)
+        if analysis == "planning":
+            people = max(plan.study.planning.participants) * len(plan.cells)
+        bytes_each = models * {
+            "bootstrap": 150 * fit_size(plan, analysis).parameters,
+            "planning": 50 * fit_size(plan, analysis).parameters,
+        }.get(analysis, 100 * models)
+        return TABLE_MB + people * replicates(plan, analysis) * bytes_each / 1e6
+
+    return needs(
+        planned(megabytes),
+        planned(lambda plan, wildcards: MINUTES_TO_START + megabytes(plan, wildcards) / 200),
+    )
+
+
+def fit_size(plan, analysis):
+    return plan.index.planned_size if analysis == "planning" else plan.index.size

@@ -3,11 +3,14 @@
 import hashlib
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from recmem.comparison.designs import grid, planned_data
+from recmem.data.design import DataSet
 from recmem.loading import load_data, pilot_data
 from recmem.models.lineup import Lineup
 from recmem.study import Study
@@ -22,7 +25,11 @@ def build_index(
     datasets = data.datasets if data else []
     index: dict[str, Any] = {}
     if study.planning:
-        index["pilot"] = store(folder, pilot_data(study, lineup, datasets, origin))
+        pilots = pilot_data(study, lineup, datasets, origin)
+        models, planning = study.lineups(lineup)["planning"], study.planning
+        cells = grid(planning.trials, planning.new_share, planning.scale)
+        designs = [[planned_data(pilots[0], cell, models.named)] for cell in cells]
+        index = {"pilot": store(folder, pilots), "planned_size": _size(models, designs)}
     if not data:
         return index
     people = defaultdict(list)
@@ -38,9 +45,18 @@ def build_index(
         "exclusions": store(folder, data.exclusions.to_dict("list")),
         "task": datasets[0].design.task if datasets[0].design else "",
         "trial_count": sum(sum(dataset.counts) for dataset in datasets),
-        "most_categories": max(sum(len(d.counts) for d in own) for own in people.values()),
+        "size": _size(lineup, people.values()),
         "has_tree_model": any(r.build(datasets[0]).is_processing_tree for r in lineup.named),
     }
+
+
+def _size(lineup: Lineup, people: Iterable[list[DataSet]]) -> tuple[int, int]:
+    def categories(sessions: list[DataSet]) -> int:
+        return sum(len(data.counts) for data in sessions)
+
+    largest = max(people, key=categories)
+    models = [recipe.build(data) for recipe in lineup.named for data in largest]
+    return categories(largest), max(len(model.coordinates) for model in models)
 
 
 def _key(participant: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from recmem.comparison.designs import Cell, grid
 from recmem.config import Config
@@ -16,6 +17,13 @@ from recmem.sources import code_digest
 from recmem.study import Study, read_study
 from recmem.workflow.configuration import STUDIES, study_files
 from recmem.workflow.store import store, stored, write_once
+
+
+class Size(NamedTuple):
+    """Of the largest participant, over all sessions, and of the largest model."""
+
+    categories: int = 0
+    parameters: int = 0
 
 
 @dataclass(frozen=True)
@@ -28,8 +36,15 @@ class Index:
     pilot: str = ""
     task: str = ""  # empty for counts without a design
     trial_count: int = 0
-    most_categories: int = 0  # of one participant, over all sessions
+    size: Size = field(default_factory=Size)
+    planned_size: Size = field(default_factory=Size)
     has_tree_model: bool = False
+
+    @classmethod
+    def read(cls, path: Path) -> "Index":
+        fields = stored(path)
+        sizes = {key: Size(*value) for key, value in fields.items() if key.endswith("size")}
+        return cls(**fields | sizes)
 
     @property
     def files(self) -> list[str]:
@@ -116,11 +131,11 @@ def _plan(path: Path, config: Config) -> Plan:
         print(f"Reading the data of {path}.", file=sys.stderr)
         fields = build_index(study, lineup, path.as_posix(), config.seed, folder)
         write_once(index_file, lambda unfinished: unfinished.write_text(json.dumps(fields)))
-    return Plan(path.stem, study, lineup, Index(**stored(index_file)), index_file, config)
+    return Plan(path.stem, study, lineup, Index.read(index_file), index_file, config)
 
 
 def _is_whole(index_file: Path) -> bool:
-    return index_file.exists() and all(Path(f).exists() for f in Index(**stored(index_file)).files)
+    return index_file.exists() and all(Path(f).exists() for f in Index.read(index_file).files)
 
 
 def _fingerprint(study: Study, lineup: Lineup, seed: int) -> str:

@@ -1,0 +1,120 @@
+"""Whole runs through `snakemake --cores 2`, in elapsed seconds. Needs an otherwise idle machine."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import yaml
+
+from recmem.example import example_trials
+
+PROJECT = Path(__file__).parents[1]
+SHARED = PROJECT.parent / "shared"
+MOST_MB, GROWTH, MOST_SLOWDOWN = 1000, 10, 11
+SMALLEST = {"participants": 6, "trials": 1, "replicates": 500}
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    job_mb: dict[str, int]  # the peak memory of each job, by its first output
+
+    def peak_mb(self, part=""):
+        return max(megabytes for name, megabytes in self.job_mb.items() if part in name)
+
+
+def rows():
+    with TemporaryDirectory() as scratch:
+        yield from default_run(Path(scratch, "default"))
+        if SHARED.is_dir():
+            yield roc6(Path(scratch, "roc6"))
+        yield from growth(Path(scratch, "growth"))
+
+
+def snakemake(folder, *targets):
+    """Runs under one parent folder share a cache of compiled code, which the first one fills."""
+    command = [sys.executable, "-m", "snakemake", *targets, "-s", PROJECT / "Snakefile", "-c2"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder.parent / "compiled")}
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    jobs = re.findall(r"^(.*): done in .* (\d+) MB$", done.stderr, re.MULTILINE)
+    return Run(seconds, {name: int(megabytes) for name, megabytes in jobs})
+
+
+def default_run(folder):
+    shutil.copytree(PROJECT / "config", folder / "config")
+    run = snakemake(folder)
+    yield {
+        "work": "The default run, with nothing compiled",
+        "ours_s": run.seconds,
+        "limit_s": 300,
+        "peak_mb": run.peak_mb(),
+        "limit_mb": MOST_MB,
+        "accuracy": f"{len(run.job_mb)} jobs, the largest {run.peak_mb()} MB",
+    }
+    again = sorted((snakemake(folder) for _ in range(5)), key=lambda run: run.seconds)
+    yield {
+        "work": "The default run with nothing to do",
+        "ours_s": again[2].seconds,
+        "limit_s": 3,
+        "accuracy": f"the median of 5 runs, with {sum(len(run.job_mb) for run in again)} jobs",
+    }
+
+
+def roc6(folder):
+    (folder.parent / "shared").symlink_to(SHARED)
+    write_study(folder, yaml.safe_load((SHARED / "studies/roc6.yaml").read_text()))
+    run = snakemake(folder, fits := "results/study/tables/fits.csv")
+    ours = pd.read_csv(folder / fits).pivot(index="participant", columns="model", values="g2")
+    reference = pd.read_csv(SHARED / "reference/roc6_g2.csv", index_col="participant")
+    excess = (ours - reference).to_numpy().max()
+    return {
+        "work": f"roc6 to fits.csv, {ours.size:,} fits",
+        "ours_s": run.seconds,
+        "limit_s": 20,
+        "accuracy": f"G² at most {excess:z.4f} above the reference",
+    }
+
+
+def growth(stem):
+    first = sized_run(stem, **SMALLEST)
+    for key, size in SMALLEST.items():
+        run = sized_run(stem.with_name(key), **SMALLEST | {key: GROWTH * size})
+        shard, before = run.peak_mb("work/mimicry"), first.peak_mb("work/mimicry")
+        yield {
+            "work": f"A study with {GROWTH} times the {key}",
+            "ours_s": run.seconds,
+            "limit_s": MOST_SLOWDOWN * first.seconds,
+            "peak_mb": shard,
+            "limit_mb": 1.1 * before,
+            "accuracy": f"{run.seconds / first.seconds:.1f} × the time; "
+            f"{shard} MB a shard, from {before}",
+        }
+
+
+def sized_run(folder, participants, trials, replicates):
+    """The whole analysis of a file in the example's design, with `trials` times its trials."""
+    study = {"trials": "trials.csv", "task": "2afc", "scale": 6}
+    write_study(folder, study | {"mimicry": {"replicates": replicates}})
+    draws = (example_trials(seed, participants) for seed in range(1, trials + 1))
+    pd.concat(draws).to_csv(folder / "trials.csv", index=False)
+    return snakemake(folder, "results/study/report.html")
+
+
+def write_study(folder, study):
+    (studies := folder / "config/studies").mkdir(parents=True)
+    (studies / "study.yaml").write_text(yaml.safe_dump(study))
+
+
+if __name__ == "__main__":
+    print(pd.DataFrame(rows()).to_string(index=False))

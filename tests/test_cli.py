@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import pytest
+
+from recmem.cli import main
+from recmem.example import example_trials
+from recmem.loading import load_data
+from recmem.study import read_study
+from recmem.workflow.configuration import read_config
+
+
+@pytest.fixture(autouse=True)
+def trials(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example_trials(1, 2).to_csv(path := Path("Müller's trials [2].csv"), index=False)
+    return path
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_init_writes_the_example_and_both_profiles(capsys):
+    main(["init", "my study"])
+    written = {path.relative_to("my study").as_posix() for path in contents("my study")}
+    profiles = {"profiles/default/config.yaml", "profiles/slurm/config.yaml"}
+    assert written >= {"Snakefile", "config/config.yaml", "config/studies/example.yaml", *profiles}
+    assert "cd 'my study' && snakemake" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_a_drafted_study_finds_its_trials_and_stands_alone(trials, folder, monkeypatch):
+    main(["init", folder, "--trials", str(trials)])
+    monkeypatch.chdir(folder)
+    [path] = Path("config/studies").iterdir()
+    study = read_study(path)
+    assert path.name == "Müller_s_trials_2.yaml"
+    assert Path(study.trials).is_absolute() == (folder == "elsewhere")
+    assert len(load_data(study, study.lineup(""), "", 1).datasets) == 4
+    assert not read_config({}).network.enabled
+
+
+def test_init_overwrites_nothing(trials):
+    main(arguments := ["init", "study", "--trials", str(trials)])
+    for path in contents("study"):
+        path.write_text("mine")
+    before = contents("study")
+    main(["init", "study"])
+    with pytest.raises(SystemExit, match="exists, and is left as it is"):
+        main(arguments)
+    assert contents("study") == before
+
+
+def test_unreadable_trials_leave_no_folder():
+    with pytest.raises(SystemExit, match=r"Error: .*gone\.csv"):
+        main(["init", "study", "--trials", "gone.csv"])
+    assert not Path("study").exists()
+
+
+def test_a_file_in_place_of_the_folder_is_a_plain_error(trials):
+    before = trials.read_bytes()
+    with pytest.raises(SystemExit, match=r"Error: .*trials"):
+        main(["init", str(trials)])
+    assert trials.read_bytes() == before
+
+
+def test_the_command_line_overrides_the_config_key_by_key():
+    main(["init", "."])
+    Path("config/config.yaml").write_text("seed: 5\nmimicry: {replicates: 7, shard_size: 3}")
+    config = read_config({"mimicry": {"replicates": "9"}})
+    assert (config.seed, config.mimicry.replicates, config.mimicry.shard_size) == (5, 9, 3)

@@ -1,0 +1,80 @@
+"""The cache of compiled code, used by separate processes as a cluster's jobs use it."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from running import write_files
+
+from recmem.sources import PACKAGE
+
+FILES = {
+    "recmem/factor.py": """
+from recmem.compiled import inner
+
+@inner
+def factor():
+    return 2
+""",
+    "job.py": """
+from recmem.compiled import kernel
+from recmem.factor import factor
+
+@kernel
+def scaled(x):
+    return factor() * x
+
+print("result", scaled(21))
+""",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "recmem")
+    return write_files(tmp_path, FILES)
+
+
+def start(folder, *prefix, **environment):
+    cache = {"NUMBA_CACHE_DIR": str(folder / "cache"), "NUMBA_DEBUG_CACHE": "1"}
+    return subprocess.Popen(
+        [*prefix, sys.executable, folder / "job.py"],
+        env=os.environ | cache | environment,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def outcome(process):
+    """The result, and whether its code came from the cache."""
+    output, _ = process.communicate()
+    assert process.returncode == 0
+    return int(output.rpartition("result ")[2]), "data loaded" in output
+
+
+def test_of_jobs_that_start_together_one_compiles(folder):
+    jobs = [start(folder) for _ in range(4)]
+    assert sorted(map(outcome, jobs)) == [(42, False), *[(42, True)] * 3]
+
+
+def test_each_kind_of_cpu_has_its_own_code(folder):
+    other = {"NUMBA_CPU_NAME": "generic"}
+    assert [outcome(job) for job in (start(folder), start(folder, **other))] == [(42, False)] * 2
+    assert [outcome(job) for job in (start(folder), start(folder, **other))] == [(42, True)] * 2
+    assert len(list(folder.glob("cache/*"))) == 2
+
+
+def test_an_edit_to_an_imported_module_takes_effect(folder):
+    assert outcome(start(folder)) == (42, False)
+    write_files(folder, {"recmem/factor.py": FILES["recmem/factor.py"].replace("2", "10")})
+    assert outcome(start(folder)) == (210, False)
+
+
+def test_nothing_needs_to_be_writable(folder):
+    if subprocess.run(["sh", "-c", "unshare --mount true"], capture_output=True).returncode:
+        pytest.skip("needs the right to mount a folder read-only")
+    read_only = ["unshare", "--mount", "sh", "-c", 'mount --bind -o ro "$0" "$0" && "$@"', folder]
+    assert outcome(start(folder, *read_only)) == (42, False)
+    assert not (folder / "cache").exists()

@@ -1,0 +1,86 @@
+"""A study and a network small enough to run many times, with labels that invite trouble."""
+
+import shutil
+
+import yaml
+from running import PROJECT, snakemake, write_files
+
+from recmem.example import example_trials
+
+PEOPLE = {"p01": "007", "p02": "NA", "p03": "a/b", "p04": "=1+1", "p05": "7"}
+CONDITIONS = {"high": "50%_$", "low": "<b>"}
+STRENGTHS = {"weak": "Müller", "strong": "1:Dube", "": ""}
+TRIALS, STUDY, CONFIG = "my trials.csv", "config/studies/small.yaml", "config/config.yaml"
+PROJECT_FILES = ("Snakefile", "workflow", "scripts", "src", "profiles", "config", "resources")
+
+
+def trials(people=4):
+    table = example_trials(1, people).query("session == 'word'")
+    labels = {"participant": PEOPLE, "condition": CONDITIONS, "strength": STRENGTHS}
+    return table.replace(labels).drop(columns=["session", "true_p_detect"])
+
+
+def config():
+    network = yaml.safe_load((PROJECT / "tests/network/small.yaml").read_text())
+    network["net2"]["shard_size"] = network["net2"]["replications"]
+    return {
+        "participants_per_job": 2,
+        "mimicry": {"replicates": 4, "shard_size": 4},
+        "rt": {"bootstrap": 4},
+        "network": network,
+    }
+
+
+def write_inputs(folder):
+    texts = {
+        TRIALS: trials().to_csv(index=False),
+        STUDY: yaml.safe_dump({"trials": TRIALS, "task": "2afc", "scale": 6}),
+        CONFIG: yaml.safe_dump(config()),
+    }
+    return write_files(folder, texts)
+
+
+def configure(folder, **changes):
+    """Change keys of the folder's config. Write net2's epochs as network__net2__epochs."""
+    values = yaml.safe_load((folder / CONFIG).read_text())
+    for path, value in changes.items():
+        *sections, key = path.split("__")
+        section = values
+        for name in sections:
+            section = section[name]
+        section[key] = value
+    write_files(folder, {CONFIG: yaml.safe_dump(values)})
+
+
+def copy_project(folder):
+    shutil.copytree(
+        PROJECT,
+        folder,
+        ignore=lambda parent, names: (
+            [name for name in names if (PROJECT / name).is_dir() and name not in PROJECT_FILES]
+            if parent == str(PROJECT)
+            else []
+        ),
+    )
+    return folder
+
+
+def tables(folder, pattern="*/tables/*"):
+    found = {str(p.relative_to(folder)): p.read_bytes() for p in folder.glob(f"results/{pattern}")}
+    assert found
+    return found
+
+
+def clean_tables(folder, project, pattern="small/tables/*"):
+    """The same tables from the inputs alone, on one core and divided into other jobs."""
+    clean = folder.with_name(f"{folder.name} anew")
+    shutil.copytree(folder, clean, ignore=shutil.ignore_patterns("results", "logs", ".snakemake"))
+    configure(
+        clean,
+        participants_per_job=5,
+        mimicry__shard_size=8,
+        rt__shard_size=3,
+        network__net2__shard_size=2,
+    )
+    snakemake(clean, *tables(folder, pattern), project=project, cores=1)
+    return tables(clean, pattern)

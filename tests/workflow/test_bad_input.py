@@ -1,0 +1,44 @@
+"""Bad input stops the run before any job, with a message and no traceback."""
+
+import pytest
+from running import snakemake, write_files
+
+from workflow import small
+
+
+def with_cell(column, value):
+    trials = small.trials().astype(object)
+    trials.iloc[40, trials.columns.get_loc(column)] = value
+    return {small.TRIALS: trials.to_csv(index=False)}
+
+
+CASES = {
+    "a rating off the scale": (with_cell("rating", 77), [small.TRIALS, "row 42", "77"]),
+    "an unknown code": (with_cell("stimulus", "lefft"), [small.TRIALS, "row 42", "lefft"]),
+    "a missing column": (
+        {small.TRIALS: small.trials().drop(columns="stimulus").to_csv(index=False)},
+        [small.TRIALS, "stimulus"],
+    ),
+    "a missing file": ({small.STUDY: "{trials: gone.csv, task: 2afc, scale: 6}"}, ["gone.csv"]),
+    "a misspelt key": ({small.CONFIG: "sed: 2"}, [small.CONFIG, "'sed'", "'seed'"]),
+    "broken YAML": ({small.CONFIG: "seed: 1\nrt: {bootstrap: [}"}, [small.CONFIG, "line 2"]),
+    "a study's name": ({"config/studies/a,b.yaml": "example: true"}, ["a,b.yaml", "Rename"]),
+}
+
+
+def refusal(folder):
+    run = snakemake(folder, succeeds=False)
+    assert "Traceback" not in run.output
+    assert not (folder / "logs").exists()
+    return run.output.partition("Error: ")[2]
+
+
+@pytest.mark.parametrize(("files", "words"), CASES.values(), ids=CASES)
+def test_the_message_says_where_and_what(tmp_path, files, words):
+    message = refusal(write_files(small.write_inputs(tmp_path), files))
+    assert [word for word in words if word not in message] == [], message
+
+
+def test_with_nothing_to_run_the_message_says_what_to_add(tmp_path):
+    write_files(tmp_path, {small.CONFIG: "network: {enabled: false}"})
+    assert "recmem init . --trials FILE" in refusal(tmp_path)

@@ -1,0 +1,85 @@
+"""What one clean run of every branch leaves behind."""
+
+import html
+import json
+import re
+
+from recmem.tidy import read_csv
+from workflow import small
+
+PARTICIPANTS = set(small.trials().participant)
+FACTORS = {*small.CONDITIONS.values(), *small.STRENGTHS.values()} - {""}
+
+
+def test_every_job_keeps_to_its_one_thread(first_run):
+    assert {"fit", "cross_fit", "rt_model", "network_net2", "study_figure"} < set(first_run.threads)
+    assert set(first_run.threads.values()) <= {0, 1}
+
+
+def test_every_job_has_a_log_and_shows_its_progress(first_run):
+    run = first_run.run
+    assert len(run.logs) == run.rules.total()
+    for log in run.logs:
+        last_line = (first_run.folder / log).read_text(encoding="utf-8").splitlines()[-1]
+        assert "done in" in last_line
+        assert last_line in run.output
+
+
+def test_no_job_needs_more_memory_than_it_asks_for(first_run):
+    asked = re.findall(
+        r"log: (logs/.*)\n(?:.*\n)*? +resources: .*mem_mb=(\d+)", first_run.run.output
+    )
+    assert len(asked) == len(first_run.run.logs)
+    for log, megabytes in asked:
+        [used] = re.findall(r"(\d+) MB$", (first_run.folder / log).read_text(encoding="utf-8"))
+        assert int(used) < int(megabytes), log
+
+
+def test_the_inputs_are_left_as_they_were(first_run, tmp_path):
+    small.write_inputs(tmp_path)
+    for name in (small.TRIALS, small.STUDY, small.CONFIG):
+        assert (first_run.folder / name).read_bytes() == (tmp_path / name).read_bytes()
+
+
+def test_awkward_labels_reach_every_table_and_are_no_formulas(first_run):
+    labels = {"participant": PARTICIPANTS, "condition": FACTORS, "strength": FACTORS}
+    seen = set()
+    for path in first_run.folder.glob("results/small/tables/*.csv"):
+        table = read_csv(path)
+        assert not re.search(r"(^|,)\"?=", path.read_text(encoding="utf-8"), re.MULTILINE)
+        if "participant" in table and len(table):
+            assert set(table.participant) == PARTICIPANTS, path
+        seen |= {label for column in labels if column in table for label in table[column]}
+    assert seen >= PARTICIPANTS | FACTORS
+
+
+def test_awkward_labels_are_plain_text_in_latex_and_the_report(first_run):
+    results = first_run.folder / "results/small"
+    latex = (results / "tables/table1.tex").read_text(encoding="utf-8")
+    assert r"50\%\_\$" in latex
+    assert "<b>" not in latex
+    page = (results / "report.html").read_text(encoding="utf-8")
+    assert all(html.escape(label) in page for label in FACTORS)
+    assert page.count("<b>") == page.count("</b>")
+    assert page.count("data:image/png") == len(list(results.glob("figures/*.png"))) == 5
+
+
+def test_snakemakes_report_has_captions_and_categories(folder, snakemake):
+    snakemake(folder, "--report", "summary.html")
+    page = (folder / "summary.html").read_text(encoding="utf-8")
+    results, categories = (
+        json.JSONDecoder().raw_decode(page.rpartition(f"var {name} = ")[2])[0]
+        for name in ("results", "categories")
+    )
+    assert set(categories) == {"small", "network"}
+    assert set(categories["small"]) >= {"Fits", "Mimicry", "Response times", "Figures"}
+    assert all(len(result["caption"]) > 20 for result in results.values())
+    shown = {result["filename"] for result in results.values()}
+    assert shown > {path.name for path in folder.glob("results/*/figures/*.png")} | {"fits.csv"}
+
+
+def test_lint_asks_only_for_an_environment_per_rule(folder, snakemake):
+    output = snakemake(folder, "--lint", succeeds=False).output
+    assert set(re.findall(r"^ +\* (.*):$", output, re.MULTILINE)) == {
+        "Specify a conda environment or container for each rule."
+    }
