@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1]
+# Without bytecode files, every job takes up to four times as long to start.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def start(folder, *arguments, project=PROJECT, cores=2, environment=None):
         [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
         + (["--cores", str(cores)] if cores else []),
         cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(project / "src")} | (environment or {}),
+        env=ENVIRONMENT | {"PYTHONPATH": str(project / "src")} | (environment or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

@@ -72,6 +72,12 @@ def test_an_edit_to_an_imported_module_takes_effect(folder):
     assert outcome(start(folder)) == (210, False)
 
 
+def test_a_copy_of_the_code_elsewhere_compiles_nothing(folder, tmp_path_factory):
+    copy = shutil.copytree(folder, tmp_path_factory.mktemp("copy"), dirs_exist_ok=True)
+    assert outcome(start(folder)) == (42, False)
+    assert outcome(start(copy, NUMBA_CACHE_DIR=str(folder / "cache"))) == (42, True)
+
+
 def test_nothing_needs_to_be_writable(folder):
     if subprocess.run(["sh", "-c", "unshare --mount true"], capture_output=True).returncode:
         pytest.skip("needs the right to mount a folder read-only")

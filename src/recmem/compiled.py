@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding
 import numba
 from filelock import FileLock
+from numba.core.caching import UserProvidedCacheLocator
 from platformdirs import user_cache_dir
 
 from recmem.sources import code_digest
@@ -53,13 +54,24 @@ def _compiled(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
         folder.mkdir(parents=True, exist_ok=True)
         # Jobs that start together wait for the first to compile, and then load its work.
         with FileLock(folder / f"{function.__name__}.lock"):
-            default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            default = numba.config.CACHE_LOCATOR_CLASSES
+            numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
             try:
                 return numba.njit(signature, cache=True, nogil=True, **OPTIONS)(function)
             finally:
-                numba.config.CACHE_DIR = default
+                numba.config.CACHE_LOCATOR_CLASSES = default
     except OSError:  # a read-only or full cache costs time, never the run
         return numba.njit(signature, nogil=True, **OPTIONS)(function)
+
+
+class _Locator(UserProvidedCacheLocator):
+    """Numba's own locators go by the source's path, and fall back on the installation's folder."""
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
+        locator = cls(function, source)
+        locator._cache_path = str(_cache_folder(function))
+        return locator
 
 
 def _cache_folder(function: Callable[..., Any]) -> Path:

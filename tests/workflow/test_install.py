@@ -1,13 +1,12 @@
 """recmem installed into a fresh environment, away from its sources."""
 
-import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 import yaml
-from running import write_files
+from running import ENVIRONMENT, write_files
 
 from workflow import small
 
@@ -15,7 +14,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv, to mak
 
 
 def call(*command, folder):
-    unaided = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    unaided = ENVIRONMENT | {"PYTHONPATH": ""}
     done = subprocess.run(command, cwd=folder, env=unaided, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
