@@ -4,7 +4,9 @@ import yaml
 from designs import PICTURE, THRESHOLD, keys_of
 
 import recmem
-from recmem.models.export import write_equations
+from recmem.data.design import DataSet
+from recmem.models.export import model_text, write_equations
+from recmem.models.recipe import Recipe
 
 
 @pytest.mark.parametrize(
@@ -29,3 +31,22 @@ def test_exported_equations_give_the_same_fits(tmp_path, model):
     np.testing.assert_allclose(again.fits[["g2", "df"]], analysis.fits[["g2", "df"]], atol=0.01)
     with pytest.raises(recmem.InputError, match="Add 'simulated: true'"):
         recmem.fit(recmem.load_model(path, bounds=bounds), tmp_path / "all" / "counts.csv")
+
+
+def ordered_coins(restrictions):
+    text = "".join(f"p{i}\n1 - p{i}\n\n" for i in range(60))
+    categories = tuple(f"c{i}" for i in range(120))
+    recipe = Recipe("m", file="m.model", text=text, restrictions=tuple(restrictions))
+    return model_text(recipe.build(DataSet("all", "p", (1,) * 120, categories, None)), categories)
+
+
+def test_a_long_order_stays_short_and_smooth():
+    text = ordered_coins([" < ".join(f"p{i}" for i in range(60))])
+    assert len(text) < 200_000
+    assert "max" not in text
+
+
+def test_a_web_of_orders_is_listed_and_not_built_in():
+    text = ordered_coins(f"p{i} < p{i // 2 * 2 + step}" for i in range(58) for step in (2, 3))
+    assert "# p0 < p2\n" in text
+    assert len(text) < 10_000

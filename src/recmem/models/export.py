@@ -11,13 +11,15 @@ import pandas as pd
 import yaml
 
 from recmem.data.design import DataSet, levels
-from recmem.models.expression import parameter, substitute
+from recmem.models.expression import Expression, in_order, parameter, substitute
 from recmem.models.files import write_model
 from recmem.models.lineup import Lineup
 from recmem.models.model import Model
 from recmem.models.names import typeable
 from recmem.models.syntax import write_expression
 from recmem.tidy import write_csv
+
+LONGEST = 2_000_000  # operations; a web of orders can double the text with every parameter
 
 
 def write_equations(
@@ -47,8 +49,36 @@ def _in_data_order(model: Model) -> list[list[int]]:
     return sorted(map(sorted, model.trees))
 
 
+def _length(roots: Sequence[Expression]) -> int:
+    lengths: dict[Expression, int] = {}
+    for node in in_order(roots):
+        lengths[node] = 1 + sum(lengths[operand] for operand in node.operands)
+    return sum(lengths[root] for root in roots)
+
+
+def _as_written(model: Model, categories: Sequence[str]) -> str:
+    equations = model.equations
+    renamed = {name: parameter(typeable(name)) for name in equations.ranges}
+    heading = [f"Model {model.name}, before these restrictions:"] + [
+        f" {r.relation} ".join(map(write_expression, substitute(r.terms, renamed)))
+        for r in equations.restrictions
+    ]
+    written = substitute([category for tree in equations.trees for category in tree], renamed)
+    return _in_file(model, written, heading, categories)
+
+
+def _in_file(
+    model: Model, probabilities: list[Expression], heading: list[str], categories: Sequence[str]
+) -> str:
+    at, trees = dict(zip(model.columns, probabilities, strict=True)), _in_data_order(model)
+    labels = [categories[column] for tree in trees for column in tree]
+    return write_model([[at[column] for column in tree] for tree in trees], heading, labels)
+
+
 def model_text(model: Model, categories: Sequence[str]) -> str:
     """The equations with every restriction built in, so that bounds are all that a fit needs."""
+    if _length(model.probabilities) > LONGEST:
+        return _as_written(model, categories)
     # A parameter under an order is written as a step from its neighbour.
     names = {
         name: typeable(name)
@@ -56,7 +86,6 @@ def model_text(model: Model, categories: Sequence[str]) -> str:
         for name in model.coordinates
     }
     renamed = {name: parameter(new) for name, new in names.items()}
-    probability = dict(zip(model.columns, substitute(model.probabilities, renamed), strict=True))
     bounds = {names[n]: [float(r.lower), float(r.upper)] for n, r in model.coordinates.items()}
     flat = yaml.safe_dump(bounds, default_flow_style=True, sort_keys=False, width=math.inf)
     heading = [f"Model {model.name}", f"bounds: {flat}"]
@@ -64,8 +93,4 @@ def model_text(model: Model, categories: Sequence[str]) -> str:
         if quantity.reported and names.get(name) != typeable(name):
             (value,) = substitute([quantity.expression], renamed)
             heading.append(f"{typeable(name)} = {write_expression(value)}")
-    trees = _in_data_order(model)
-    labels = [categories[column] for tree in trees for column in tree]
-    return write_model(
-        [[probability[column] for column in tree] for tree in trees], heading, labels
-    )
+    return _in_file(model, substitute(model.probabilities, renamed), heading, categories)

@@ -156,11 +156,13 @@ def _place(
             raise _contradiction(left.origins)
     coordinates: dict[str, Range] = {}
     placed: dict[str, Expression] = {}
+    # The least value of each parameter and of its negative, to tell which limits never bind.
+    least: dict[tuple[str, bool], float] = {}
     for name in free:
         floors, ceilings = limits[name]
-        lowest = _highest([floor.form for floor in floors], placed)
-        highest = -_highest([ceiling.form.times(-1) for ceiling in ceilings], placed)
-        coordinates[name], placed[name] = _between(name, ranges[name], lowest, highest)
+        lowest, least[name, True] = _highest([floor.form for floor in floors], placed, least)
+        negated, least[name, False] = _highest([c.form.times(-1) for c in ceilings], placed, least)
+        coordinates[name], placed[name] = _between(name, ranges[name], lowest, -negated)
     return coordinates, placed
 
 
@@ -175,10 +177,20 @@ def _limits(name: str, inequalities: list[Inequality], side: int) -> list[Inequa
     return list({frozenset(limit.form.weights.items()): limit for limit in limits}.values())
 
 
-def _highest(forms: list[Linear], placed: Mapping[str, Expression]) -> Expression:
-    # Numbers go first: on a tie the derivative follows the later operand.
-    terms = [form.expression for form in sorted(forms, key=lambda form: len(form.weights))]
-    return reduce(partial(apply, "max"), substitute(terms, placed) or [number(-math.inf)])
+def _highest(
+    forms: list[Linear], placed: Mapping[str, Expression], least: Mapping[tuple[str, bool], float]
+) -> tuple[Expression, float]:
+    """The largest of the forms, and the least that it can be."""
+    minima = [
+        form.constant + sum(abs(w) * least[name, w > 0] for name, w in form.weights.items())
+        for form in forms
+    ]
+    varying = [(form, low) for form, low in zip(forms, minima, strict=True) if form.weights]
+    floor = max(minima, default=-math.inf)
+    # A number goes first, since on a tie the derivative follows the later operand.
+    terms = [] if any(low >= floor for _, low in varying) else [number(floor)]
+    terms += substitute([form.expression for form, _ in varying], placed)
+    return reduce(partial(apply, "max"), terms), floor
 
 
 def _between(
@@ -195,7 +207,7 @@ def _between(
         return distance, lowest + coordinate
     if lowest.value == -math.inf:
         return distance, highest - coordinate
-    return Range(0, 1), lowest + coordinate * (highest - lowest)
+    return Range(0, 1), lowest * (1 - coordinate) + coordinate * highest
 
 
 def _check_curved(

@@ -1,5 +1,6 @@
 """Grids of lettered panels."""
 
+import textwrap
 from string import ascii_uppercase
 from typing import Any
 
@@ -7,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from recmem.plots.style import COLUMN, PAGE
+
+LETTERS_PER_INCH = 18
 
 
 def panels(figure: Figure, rows: int, columns: int, height: float, **sharing: Any) -> Any:
@@ -19,7 +22,10 @@ def title(axes: Axes, *parts: str) -> None:
     """Letter a panel by its place among those of the figure that have a title."""
     place = sum(bool(other.get_title("left")) for other in axes.figure.figure.axes)
     letter = ascii_uppercase[place % 26] * (1 + place // 26)
-    axes.set_title(f"{letter}  {', '.join(filter(None, parts))}", loc="left", wrap=True)
+    inches = axes.get_position().width * axes.figure.figure.get_figwidth()
+    lines = f"{letter}  {', '.join(filter(None, parts))}".split("\n")
+    width = round(max(inches, 1.3) * LETTERS_PER_INCH)
+    axes.set_title("\n".join(textwrap.fill(line, width) for line in lines), loc="left")
 
 
 def legend_below(figure: Figure, entries: dict[str, Any], columns: int = 4) -> None:

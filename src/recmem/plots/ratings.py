@@ -15,6 +15,7 @@ from recmem.report import apa
 from recmem.report.terms import model_name, session_title
 
 MOST_BARS_IN_A_THIRD = 32
+EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
 def draw_ratings(
@@ -31,7 +32,7 @@ def draw_ratings(
             for rank, place in chosen.items():
                 heading = ", ".join(filter(None, [session_title(session), condition]))
                 who = (
-                    f"{rank}: {lead.index[place]} ({'Δ' * (len(pair) > 1)}G² = "
+                    f"{rank}: {lead.index[place]} ({'Δ' * (len(pair) > 1)}G²{EQUALS}"
                     f"{apa.decimal(lead.iloc[place], 1)})"
                 )
                 shown.append((heading, who, rows[rows.participant == lead.index[place]]))

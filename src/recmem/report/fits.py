@@ -49,8 +49,10 @@ def fits_section(results: Results) -> Section:
             for fit in own.itertuples()
         ]
         blocks.append(
-            f"{in_session(session)}, the fits of {own.participants.max()} participants sum to "
-            f"{apa.listing(sums)}."
+            in_session(
+                session,
+                f"the fits of {own.participants.max()} participants sum to {apa.listing(sums)}.",
+            )
         )
     unknown = means[means.model.isin(results.models) & (means.participants == 0)]
     for (session, model), own in unknown.groupby(["session", "model"], sort=False):
@@ -60,9 +62,12 @@ def fits_section(results: Results) -> Section:
             else ""
         )
         blocks.append(
-            f"{in_session(session)}, the design does not identify "
-            f"{apa.listing(list(own.parameter))} of {model_name(model)}, so no estimate is given. "
-            f"The fit and its df still hold.{reason}"
+            in_session(
+                session,
+                f"the design does not identify {apa.listing(list(own.parameter))} of "
+                f"{model_name(model)}, so no estimate is given. The fit and its df still "
+                f"hold.{reason}",
+            )
         )
     blocks.append(table1(goodness, means, results.models, results.families, results.note))
     blocks += _diagram(results)
@@ -119,9 +124,9 @@ def _nested_sentence(test: Any, results: Results) -> str:
         claim = f"sharing the response parameters of {general} too"
     else:
         claim = RESTRICTIONS.get(families, f"restricting {general} to {restricted}")
-    opening = (
-        f"{in_session(test.session)}, {claim} raises the summed misfit by ΔG²({test.df:,}) = "
-        f"{apa.decimal(test.delta_g2)}"
+    opening = in_session(
+        test.session,
+        f"{claim} raises the summed misfit by ΔG²({test.df:,}) = {apa.decimal(test.delta_g2)}",
     )
     for doubt in (records.NOT_IDENTIFIED, records.ORDER, records.SPARSE):
         if doubt in test.flag:
@@ -138,8 +143,11 @@ def _nested_sentence(test: Any, results: Results) -> str:
 def _baseline_sentences(goodness: pd.DataFrame) -> list[str]:
     baselines = goodness[goodness.model.str.endswith("-unshared") & ~goodness["sparse"]]
     return [
-        f"{in_session(session)}, with nothing shared between conditions, the test of fit rejects "
-        f"{rejections(own)} of the participants."
+        in_session(
+            session,
+            f"with nothing shared between conditions, the test of fit rejects "
+            f"{rejections(own)} of the participants.",
+        )
         for session, own in baselines.dropna(subset="misfit_share").groupby("session", sort=False)
     ]
 
@@ -211,7 +219,7 @@ def comparison_section(results: Results) -> Section:
             for fit in own.itertuples()
         ]
         blocks.append(
-            f"{in_session(session)}, with the counts summed over participants, {apa.listing(fits)}."
+            in_session(session, f"with the counts summed over participants, {apa.listing(fits)}.")
         )
     return Section("Model comparison", [*blocks, aggregate_table(aggregate, results.note)])
 
@@ -225,8 +233,11 @@ def _extended_sentences(results: Results) -> Iterator[str]:
             for m in own[own.symbol.isin(["mu", "sigma"])].dropna(subset="mean").itertuples()
         ]
         yield (
-            f"{in_session(fit.session)}, the extended UVSD has a summed G²({fit.df:,}) = "
-            f"{apa.decimal(fit.g2)}{', with mean ' * bool(estimates)}{apa.listing(estimates)}."
+            in_session(
+                fit.session,
+                f"the extended UVSD has a summed G²({fit.df:,}) = "
+                f"{apa.decimal(fit.g2)}{', with mean ' * bool(estimates)}{apa.listing(estimates)}.",
+            )
         )
 
 

@@ -55,19 +55,21 @@ def markdown(table: Table) -> str:
 
 
 def latex(table: Table) -> str:
-    """A table environment. It needs the booktabs package."""
+    """A table environment. It needs the packages booktabs and graphicx."""
 
     def row(cells: list[str]) -> str:
         return " & ".join(cell.translate(LATEX) for cell in cells) + r" \\"
 
     columns = ("l" * table.text_columns).ljust(len(table.header), "r")
     note = rf"\par\smallskip\emph{{Note.}} {table.note.translate(LATEX)}"
+    caption = re.sub(r"^Table \d\. ", "", table.caption)  # LaTeX numbers it
     lines = [
         r"\begin{table}",
-        rf"\caption{{{table.caption.translate(LATEX)}}}",
+        rf"\caption{{{caption.translate(LATEX)}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{columns}}}",
         *(r"\toprule", row(table.header), r"\midrule", *map(row, table.rows), r"\bottomrule"),
-        r"\end{tabular}",
+        r"\end{tabular}}",
         *([note] if table.note else []),
         r"\end{table}",
     ]

@@ -57,11 +57,14 @@ def _mimicry_paragraphs(s: Any) -> list[str]:
             f"{apa.fraction(s.r)}, {apa.p_value(s.p)}."
         )
     return [
-        f"{in_session(s.session)}, over {s.replicates:,} replicates, the summed G²({first}) − "
-        f"G²({second}) has a median of {apa.decimal(s.median_under_first)} when {first} generates "
-        f"the data and {apa.decimal(s.median_under_second)} when {second} does; the summed AIC "
-        f"picks the generating model in {apa.percent(s.group_recovery, 1)} of them. The observed "
-        f"{apa.decimal(s.observed)} lies {place}.",
+        in_session(
+            s.session,
+            f"over {s.replicates:,} replicates, the summed G²({first}) − G²({second}) has a "
+            f"median of {apa.decimal(s.median_under_first)} when {first} generates the data and "
+            f"{apa.decimal(s.median_under_second)} when {second} does; the summed AIC picks the "
+            f"generating model in {apa.percent(s.group_recovery, 1)} of them. The observed "
+            f"{apa.decimal(s.observed)} lies {place}.",
+        ),
         f"The mean individual recovery is {apa.percent(s.recovery, 1)}. {correlation} Optimal "
         f"cutoffs raise the mean to {apa.percent(s.recovery_at_cutoff, 1)}. They change the "
         f"verdict to {first} for {s.changed_to_first} and to {second} for {s.changed_to_second} "
@@ -80,9 +83,12 @@ def recovery_section(results: Results) -> Section:
         single = own[(own.level == "participant") & (own.criterion == "aic")]
         rates = [f"{model_name(r.generator)} in {apa.percent(r.rate)}" for r in single.itertuples()]
         blocks.append(
-            f"{in_session(session)}, over {own.replicates.max():,} replicates, AIC recovers "
-            f"{apa.listing(rates)} of single participants' data sets; chance is "
-            f"{apa.percent(1 / len(rates))}. {_failures(own.retried.max(), own.failed.max())}"
+            in_session(
+                session,
+                f"over {own.replicates.max():,} replicates, AIC recovers "
+                f"{apa.listing(rates)} of single participants' data sets; chance is "
+                f"{apa.percent(1 / len(rates))}. {_failures(own.retried.max(), own.failed.max())}",
+            )
         )
         rows += [
             [session, model_name(model), *(apa.percent(rate, 1) for rate in each.rate)]
@@ -124,9 +130,12 @@ def bootstrap_section(results: Results) -> Section:
             for f in fits
         ]
         blocks.append(
-            f"{in_session(session)}, with {own.samples.max():,} samples from each fit, the "
-            f"bootstrap test of fit rejects {apa.listing(shares)} of the participants. "
-            f"{_failures(own.retried.max(), own.failed.max())}"
+            in_session(
+                session,
+                f"with {own.samples.max():,} samples from each fit, the "
+                f"bootstrap test of fit rejects {apa.listing(shares)} of the participants. "
+                f"{_failures(own.retried.max(), own.failed.max())}",
+            )
         )
     rows = [
         [

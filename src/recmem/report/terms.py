@@ -28,11 +28,13 @@ def session_title(session: str) -> str:
     return "" if session == ONLY_SESSION else f"Session {session}"
 
 
-def in_session(session: str, joint: bool = False) -> str:
-    """The opening of a sentence."""
+def in_session(session: str, text: str, joint: bool = False) -> str:
+    """A sentence that names its session, if the study has any."""
     if joint:
-        return f"Over sessions {session} together"
-    return "In this study" if session == ONLY_SESSION else f"In session {session}"
+        return f"Over sessions {session} together, {text}"
+    return (
+        text[0].upper() + text[1:] if session == ONLY_SESSION else f"In session {session}, {text}"
+    )
 
 
 def design_name(new_share: float, scale: float) -> str:

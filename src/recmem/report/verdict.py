@@ -24,12 +24,14 @@ def comparison_sentence(pair: Any) -> str:
     untied = pair.participants - pair.ties
     leader = second if pair.v > untied * (untied + 1) / 4 else first
     outcome = f"favours {leader}" if pair.p < ALPHA else "shows no significant difference"
-    return (
-        f"{in_session(pair.session, pair.joint)}, {pair.criterion.upper()} prefers {first} for "
+    return in_session(
+        pair.session,
+        f"{pair.criterion.upper()} prefers {first} for "
         f"{pair.first_wins} of {pair.participants} participants "
         f"({apa.percent(pair.first_wins / pair.participants)}) and {second} for {pair.second_wins} "
         f"({apa.percent(pair.second_wins / pair.participants)}){ties}. A Wilcoxon test {outcome}, "
-        f"V = {pair.v:.10g}, {apa.p_value(pair.p)}."
+        f"V = {pair.v:.10g}, {apa.p_value(pair.p)}.",
+        pair.joint,
     )
 
 
@@ -53,8 +55,11 @@ def verdict_section(results: Results) -> Section:
                 for f in own.itertuples()
             ]
             blocks.append(
-                f"{in_session(session)}, the summed AIC is lowest for {best[0]} and the summed BIC "
-                f"for {best[1]}. By participant, AIC prefers {apa.listing(shares)}."
+                in_session(
+                    session,
+                    f"the summed AIC is lowest for {best[0]} and the summed BIC "
+                    f"for {best[1]}. By participant, AIC prefers {apa.listing(shares)}.",
+                )
             )
     if len(results.models) > 1:
         first, second = results.models[:2]
@@ -63,14 +68,18 @@ def verdict_section(results: Results) -> Section:
     for session, own in named.groupby("session", sort=False):
         if own["sparse"].any():
             blocks.append(
-                f"{in_session(session)}, most tables are sparse. χ² is a poor reference there, so "
-                "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p "
-                "values."
+                in_session(
+                    session,
+                    "most tables are sparse. χ² is a poor reference there, so "
+                    "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p "
+                    "values.",
+                )
             )
         elif own.misfit_share.notna().any():
             blocks.append(
-                f"{in_session(session)}, the test of fit rejects {rejections(own)} of the "
-                "participants."
+                in_session(
+                    session, f"the test of fit rejects {rejections(own)} of the participants."
+                )
             )
     blocks += _recovery_warnings(results)
     families = {results.families[model] for model in results.models}
@@ -83,9 +92,12 @@ def _recovery_warnings(results: Results) -> list[str]:
     if (summary := results.tables.get("mimicry_summary")) is None:
         return []
     return [
-        f"{in_session(s.session)}, mimicry recovers the generating model in "
-        f"{apa.percent(s.recovery)} of single participants' simulated data sets and in "
-        f"{apa.percent(s.group_recovery)} of the group's."
+        in_session(
+            s.session,
+            f"mimicry recovers the generating model in "
+            f"{apa.percent(s.recovery)} of single participants' simulated data sets and in "
+            f"{apa.percent(s.group_recovery)} of the group's.",
+        )
         + (
             " That is too close to chance for one participant's verdict to mean much."
             if s.recovery < 0.65

@@ -8,13 +8,17 @@ from recmem.settings import Settings
 
 
 class RtSettings(Settings):
-    unit: Literal["ms", "s"] = Field("ms", description="The unit of the file's RT column.")
+    unit: Literal["ms", "s"] = Field(default="ms", description="The unit of the file's RT column.")
     range: tuple[float, float] | None = Field(
-        None, description="Shortest and longest RT, in ms, that the RT analyses use."
+        default=None, description="Shortest and longest RT, in ms, that the RT analyses use."
     )
-    bootstrap: NonNegativeInt = Field(500, description="Bootstrap samples per effect; 0 for none.")
-    shard_size: PositiveInt = Field(250, description="Bootstrap samples per job.")
-    trimmed_fit: bool = Field(True, description="Show a fit without outlying RTs beside Table 2.")
+    bootstrap: NonNegativeInt = Field(
+        default=500, description="Bootstrap samples per effect; 0 for none."
+    )
+    shard_size: PositiveInt = Field(default=250, description="Bootstrap samples per job.")
+    trimmed_fit: bool = Field(
+        default=True, description="Show a fit without outlying RTs beside Table 2."
+    )
 
     @field_validator("range")
     @classmethod
