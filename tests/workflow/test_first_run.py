@@ -9,6 +9,7 @@ from workflow import small
 
 PARTICIPANTS = set(small.trials().participant)
 FACTORS = {*small.CONDITIONS.values(), *small.STRENGTHS.values()} - {""}
+SNAKEMAKE_MB = 135  # on a cluster, two such processes count towards each job
 
 
 def test_every_job_keeps_to_its_one_thread(first_run):
@@ -32,7 +33,7 @@ def test_no_job_needs_more_memory_than_it_asks_for(first_run):
     assert len(asked) == len(first_run.run.logs)
     for log, megabytes in asked:
         [used] = re.findall(r"(\d+) MB$", (first_run.folder / log).read_text(encoding="utf-8"))
-        assert int(used) < int(megabytes), log
+        assert int(used) + 2 * SNAKEMAKE_MB < int(megabytes), log
 
 
 def test_the_inputs_are_left_as_they_were(first_run, tmp_path):

@@ -128,9 +128,8 @@ def test_an_edited_model_file_is_fitted_anew(project, snakemake, tmp_path):
 
     def fits(name, equations):
         folder = write_files(tmp_path / name, inputs | {"my.model": equations})
-        assert snakemake(folder, "results/own/tables/fits.csv").rules == Counter(
-            fit=1, fit_tables=1
-        )
+        run = snakemake(folder, "results/own/tables/fits.csv")
+        assert run.rules == Counter(fit=1, fit_tables=1)
         return small.tables(folder)
 
     edited = model.replace("Dn", "Do")

@@ -14,6 +14,8 @@ from recmem.workflow.store import store
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 # The terminal gets a copy, which shows progress and survives a full disk.
 RUN = "{params.command} 2>&1 | tee {log:q} >&2"
+# docs/clusters.md has the measurements behind these and the other resources.
+TABLE_MB, FIGURE_MB, ENGINE_MB = 200, 250, 400
 # On a cluster, two Snakemake processes start each script and stay beside it.
 SNAKEMAKE_MB, MINUTES_TO_START = 300, 3
 
@@ -42,7 +44,8 @@ def stage(script, settings=None):
     path = Path(PROJECT, "scripts", f"{script}.py")
 
     def resolved(wildcards):
-        return settings(wildcards) if callable(settings) else settings or {}
+        with reported_errors():
+            return settings(wildcards) if callable(settings) else settings or {}
 
     # Snakemake does not track a param that takes `input`, so moving the folder reruns nothing.
     def command(wildcards, input, output):

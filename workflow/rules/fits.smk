@@ -143,19 +143,3 @@ rule compare:
         **stage("compare", table_settings()),
     shell:
         RUN
-
-
-rule rt_trials:
-    input:
-        trials=planned(lambda plan, wildcards: plan.index.trials),
-        fits=chunk_files("fits"),
-    output:
-        **table_paths("rt_trials"),
-    log:
-        "logs/{study}/rt_trials.log",
-    resources:
-        **study_needs(TABLE_MB),
-    params:
-        **stage("rt_trials", table_settings(state_settings)),
-    shell:
-        RUN

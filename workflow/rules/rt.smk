@@ -1,9 +1,22 @@
-include: "rt_files.smk"
+rule rt_trials:
+    input:
+        trials=planned(lambda plan, wildcards: plan.index.trials),
+        fits=chunk_files("fits"),
+    output:
+        **table_paths("rt_trials"),
+    log:
+        "logs/{study}/rt_trials.log",
+    resources:
+        **study_needs(TABLE_MB),
+    params:
+        **stage("rt_trials", table_settings(state_settings)),
+    shell:
+        RUN
 
 
 rule rt_means:
     input:
-        trials="results/{study}/tables/rt_trials.csv",
+        trials=rules.rt_trials.output.rt_trials,
     output:
         means=described(
             "results/{study}/tables/rt_means.csv", "rt_means", "Response times", "Means"
@@ -16,16 +29,16 @@ rule rt_means:
     log:
         "logs/{study}/rt_means.log",
     resources:
-        **rt_needs(200, 150),
+        **rt_needs(TABLE_MB, 150),
     params:
-        **stage("rt_means", rt_simulated),
+        **stage("rt_means", table_settings()),
     shell:
         RUN
 
 
 rule rt_model:
     input:
-        trials="results/{study}/tables/rt_trials.csv",
+        trials=rules.rt_trials.output.rt_trials,
     output:
         tests="results/{study}/rt/tests.csv",
         nulls="results/{study}/rt/nulls.npz",
@@ -34,9 +47,9 @@ rule rt_model:
     log:
         "logs/{study}/rt_model.log",
     resources:
-        **rt_needs(400, 115),
+        **rt_needs(ENGINE_MB, 115),
     params:
-        **stage("rt_model", rt_model_settings),
+        **stage("rt_model", table_settings(rt_model_settings)),
     shell:
         RUN
 
@@ -45,13 +58,13 @@ rule rt_bootstrap:
     input:
         nulls=rules.rt_model.output.nulls,
     output:
-        samples=r"results/{study}/rt/bootstrap/{first,\d+}-{last,\d+}.json",
+        samples="results/{study}/rt/bootstrap/{first}-{last}.json",
     log:
         "logs/{study}/rt_bootstrap/{first}-{last}.log",
     resources:
-        **needs(450, rt_shard_minutes),
+        **needs(ENGINE_MB, planned(rt_shard_minutes)),
     params:
-        **stage("rt_bootstrap", rt_shard_settings),
+        **stage("rt_bootstrap", replicate_settings),
     shell:
         RUN
 
@@ -59,7 +72,7 @@ rule rt_bootstrap:
 rule rt_effects:
     input:
         tests=rules.rt_model.output.tests,
-        shards=rt_shards,
+        shards=planned(rt_shards),
     output:
         effects=described(
             "results/{study}/tables/rt_effects.csv", "rt_effects", "Response times", "Mixed model"
@@ -68,9 +81,9 @@ rule rt_effects:
     log:
         "logs/{study}/rt_effects.log",
     resources:
-        **needs(300),
+        **needs(TABLE_MB),
     params:
-        **stage("rt_effects", rt_simulated),
+        **stage("rt_effects", table_settings()),
     shell:
         RUN
 
@@ -87,9 +100,9 @@ rule rt_table:
     log:
         "logs/{study}/rt_table.log",
     resources:
-        **needs(300),
+        **needs(TABLE_MB),
     params:
-        **stage("rt_table", rt_note),
+        **stage("rt_table", note_settings),
     shell:
         RUN
 
@@ -102,8 +115,8 @@ rule rt_figure:
     log:
         "logs/{study}/rt_figure.log",
     resources:
-        **needs(400),
+        **needs(FIGURE_MB),
     params:
-        **stage("rt_figure", rt_note),
+        **stage("rt_figure", note_settings),
     shell:
         RUN

@@ -85,3 +85,8 @@ def shards_of(analysis):
         return [f"{folder}/{owner}/{span}.pickle" for owner in owners for span in shards]
 
     return planned(files)
+
+
+def rt_shards(plan, wildcards):
+    shards = spans(plan.study.rt.bootstrap, plan.study.rt.shard_size)
+    return [f"results/{plan.name}/rt/bootstrap/{span}.json" for span in shards]

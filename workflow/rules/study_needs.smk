@@ -1,5 +1,3 @@
-# The measurements behind these numbers are in docs/clusters.md. Memory is in MB.
-TABLE_MB, FIGURE_MB, ENGINE_MB = 200, 250, 400
 FIA_MB, FIA_MINUTES = 600, 15
 # A quick fit takes 5e-8 s for each category and squared parameter. Allow four times that.
 MINUTES_PER_FIT_SIZE = 4 * 5e-8 / 60
@@ -11,7 +9,7 @@ def study_needs(mem_mb, minutes=0):
 
     def values(plan):
         fitted = len(plan.index.participants) * plan.index.size.categories
-        return fitted * len(plan.lineup.recipes) + plan.trial_count
+        return fitted * len(plan.lineup.recipes) + plan.index.trial_count
 
     return needs(
         planned(lambda plan, wildcards: mem_mb + values(plan) * 5e-4),
@@ -41,7 +39,7 @@ def shard_needs(analysis):
         models = len(plan.lineups[analysis].recipes)
         each = 2 * models if analysis == "bootstrap" else models * (models + 1)
         people = max(plan.study.planning.participants) if analysis == "planning" else 1
-        return (int(wildcards.last) - int(wildcards.first) + 1) * people * each
+        return shard_length(wildcards) * people * each
 
     return fitting_needs(analysis, quick_fits)
 
@@ -63,6 +61,24 @@ def merging_needs(analysis):
         planned(megabytes),
         planned(lambda plan, wildcards: MINUTES_TO_START + megabytes(plan, wildcards) / 200),
     )
+
+
+def rt_needs(mem_mb, mb_per_million_trials):
+    def millions(wildcards):
+        return PLANS[wildcards.study].index.trial_count / 1e6
+
+    return needs(
+        lambda wildcards: mem_mb + mb_per_million_trials * millions(wildcards),
+        lambda wildcards: MINUTES_TO_START + millions(wildcards),
+    )
+
+
+def rt_shard_minutes(plan, wildcards):
+    return MINUTES_TO_START + shard_length(wildcards) * plan.index.trial_count / 5e7
+
+
+def shard_length(wildcards):
+    return int(wildcards.last) - int(wildcards.first) + 1
 
 
 def fit_size(plan, analysis):

@@ -14,6 +14,10 @@ def state_settings(plan):
     return {"model": plan.lineup.threshold_model, "range": plan.study.rt.range}
 
 
+def rt_model_settings(plan):
+    return {"trimmed_fit": plan.study.rt.trimmed_fit}
+
+
 def replicate_settings(wildcards):
     first, last = int(wildcards.first), int(wildcards.last)
     return {"seed": CONFIG.seed, "study": wildcards.study, "first": first, "last": last}
@@ -33,6 +37,10 @@ def planning_settings(plan):
         "planning": plan.study.planning.model_dump(exclude={"shard_size"}),
         "models": plan.lineups["planning"].names,
     }
+
+
+def note_settings(wildcards):
+    return {"note": PLANS[wildcards.study].note}
 
 
 def presentation_settings(wildcards):

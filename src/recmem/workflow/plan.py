@@ -68,10 +68,6 @@ class Plan:
         return self.study.note
 
     @property
-    def trial_count(self) -> int:
-        return self.index.trial_count
-
-    @property
     def has_rt(self) -> bool:
         return bool(self.index.trials)
 
