@@ -54,13 +54,28 @@ def test_a_killed_shard(folder, interrupt, recovers):
     recovers(folder)
 
 
-def test_a_killed_snakemake_whose_job_left_half_a_file(folder, interrupt, recovers, snakemake):
-    process, _ = interrupt(folder)
+def abandoned_output(folder, process, shard):
+    """Let a shard work on after its run has ended, and give the path of its output."""
+    process.wait()
+    shard.resume()
+    run = running.finish(process, succeeds=False)
+    assert "its results are dropped" in run.output
+    [log] = run.logs
+    return folder / log.replace("logs/small", "results/small/work").replace(".log", ".pickle")
+
+
+def test_a_shard_that_outlives_its_shell_delivers_nothing(folder, interrupt):
+    process, shard = interrupt(folder)
+    shard.parent().kill()
+    assert not abandoned_output(folder, process, shard).exists()
+
+
+def test_a_killed_snakemake_and_half_a_file(folder, interrupt, recovers, snakemake):
+    process, shard = interrupt(folder)
     assert "Another Snakemake is running" in snakemake(folder, TARGET, succeeds=False).output
-    os.killpg(process.pid, signal.SIGKILL)
-    [log] = running.finish(process, succeeds=False).logs
-    shard = log.replace("logs/small", "results/small/work").replace(".log", ".pickle")
-    (folder / shard).write_bytes(b"\x80")
+    process.kill()
+    with abandoned_output(folder, process, shard).open("xb") as fragment:
+        fragment.write(b"\x80")
     recovers(folder)
 
 

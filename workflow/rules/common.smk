@@ -13,7 +13,7 @@ from recmem.workflow.store import store
 
 PROJECT = Path(str(workflow.current_basedir)).parents[1]
 # The terminal gets a copy, which shows progress and survives a full disk.
-RUN = "{params.command} 2>&1 | tee {log:q} >&2"
+RUN = "{params.command} $$ $PPID 2>&1 | tee {log:q} >&2"
 # docs/clusters.md has the measurements behind these and the other resources.
 TABLE_MB, FIGURE_MB, ENGINE_MB = 200, 250, 400
 # On a cluster, two Snakemake processes start each script and stay beside it.

@@ -38,7 +38,7 @@ def claim_folder() -> None:
         raise InputError(
             "Another Snakemake is running in this folder. Wait for it to end."
         ) from None
-    # This also keeps a job that outlived its Snakemake from delivering over newer results.
+    # This also keeps a cluster job of an earlier run from delivering over newer results.
     shutil.rmtree(STAGING, ignore_errors=True)
 
 

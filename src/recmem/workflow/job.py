@@ -1,4 +1,8 @@
-"""The script's side of a rule: its files and settings are in the JSON file that it is given."""
+"""The script's side of a rule.
+
+Its arguments are a JSON file that holds its files and settings, and the ids of the processes
+that wait for it.
+"""
 
 import json
 import logging
@@ -43,7 +47,8 @@ def reported_errors() -> Iterator[None]:
 
 def run(work: Callable[[Job], None]) -> None:
     """Do a rule's work. Outputs get their real names only once all of them are whole."""
-    request = json.loads(Path(sys.argv[1]).read_bytes())
+    _, request_file, *waiting = sys.argv
+    request = json.loads(Path(request_file).read_bytes())
     _show_progress(request["title"])
     with reported_errors():
         STAGING.mkdir(parents=True, exist_ok=True)
@@ -57,12 +62,22 @@ def run(work: Callable[[Job], None]) -> None:
 
             inputs, outputs = _paths(request["input"], Path), _paths(request["output"], staged)
             work(Job(inputs, outputs, request["settings"]))
+            _check_alive(waiting)
             for path, final in moves.items():
                 shutil.move(path, final)
     logger.info("done in %.1f CPU seconds and %.0f MB", time.process_time(), _peak_megabytes())
     # Tearing down Numba and pandas takes longer than many jobs do.
     sys.stdout.flush()
     os._exit(0)
+
+
+def _check_alive(process_ids: list[str]) -> None:
+    """Snakemake would have no record of an orphan's result, and would trust it for ever."""
+    try:
+        for process_id in process_ids:
+            os.kill(int(process_id), 0)
+    except ProcessLookupError:
+        sys.exit("Error: Snakemake no longer waits for this job, so its results are dropped.")
 
 
 def _show_progress(title: str) -> None:
