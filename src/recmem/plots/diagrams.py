@@ -1,6 +1,7 @@
 """Figures 1 and 3: the models themselves, drawn at the mean of the participants' estimates."""
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -148,7 +149,7 @@ def _trees(axes: Axes, means: Means, task: Task) -> None:
         middle, _ = _fork(axes, branches, left, left + 0.35, 0, 3 if forced and not place else 2)
         axes.text(left - 0.005, middle, name, ha="right", va="center", size=7)
     detections = [valued(with_labels("Do", s), means("Do", s)) for s in means.strengths]
-    axes.text(0, -3.55, ",  ".join(detections), size=7, va="top", wrap=True)
+    axes.text(0, -3.55, textwrap.fill(",  ".join(detections), 100), size=7, va="top")
     axes.set(xlim=(0, 1.04), ylim=(-4.1, 0.6))
     axes.set_axis_off()
 

@@ -14,7 +14,7 @@ from recmem.plots.style import colour, marker
 from recmem.report import apa
 from recmem.report.terms import model_name, session_title
 
-MOST_BARS_IN_A_THIRD = 32
+MOST_BARS_IN_A_THIRD = 42
 EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 

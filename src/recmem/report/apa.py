@@ -22,7 +22,7 @@ def percent(share: float, places: int = 0) -> str:
 
 
 def p_cell(p: float) -> str:
-    return "< .001" if p < 0.001 else fraction(p, 3)
+    return "<\N{NO-BREAK SPACE}.001" if p < 0.001 else fraction(p, 3)
 
 
 def p_value(p: float) -> str:

@@ -16,6 +16,7 @@ LATEX = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "\n": " ",
+        "\N{NO-BREAK SPACE}": "~",
         "–": "--",
         "−": "$-$",
         "×": r"$\times$",

@@ -27,9 +27,9 @@ nav a { color: #0072b2; margin-right: .8rem; display: inline-block; }
 figure { margin: 1.5rem 0; }
 figcaption, .note { font-size: .85rem; margin: .3rem 0; }
 img { max-width: 100%; zoom: .62; }
-.scroll { overflow: auto; max-height: 46rem; }
+.scroll { overflow-x: auto; }
 table { border-collapse: collapse; font-size: .85rem; border-block: 1.5px solid #1a1a1a; }
-th { border-bottom: 1px solid #1a1a1a; position: sticky; top: 0; background: #fff; }
+th { border-bottom: 1px solid #1a1a1a; }
 th, td { padding: .15rem .6rem; text-align: right; font-variant-numeric: tabular-nums; }
 .text { text-align: left; }
 </style>

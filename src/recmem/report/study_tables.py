@@ -52,7 +52,9 @@ def table1(
 ) -> Table:
     sessions = list(goodness.session.unique())
     cells: dict[tuple[str, str], dict[str, str]] = {}
-    for model in models:
+    # Where the UVSD has no estimates, those of the EVSD, which fits alike, stand in for them.
+    blank = means[(means.model.map(families) == "uvsd") & (means.symbol == "sigma")]["mean"].isna()
+    for model in dict.fromkeys([*models, *["evsd"] * bool(blank.any())]):
         for fit in goodness[goodness.model == model].itertuples():
             facts = {
                 "Summed G² (df)": f"{apa.decimal(fit.g2)} ({fit.df:,})",

@@ -42,66 +42,56 @@ def rejections(goodness: pd.DataFrame) -> str:
 
 def verdict_section(results: Results) -> Section:
     goodness, comparisons = results.tables["goodness_of_fit"], results.tables["comparisons"]
-    named = goodness[goodness.model.isin(results.models)]
+    sessions = list(goodness[goodness.model.isin(results.models)].groupby("session", sort=False))
     blocks: list[Block] = []
     if len(results.models) > 2:
-        for session, own in named.groupby("session", sort=False):
-            best = [
-                apa.listing([model_name(m) for m in own.model[own[c] <= own[c].min() + 0.01]])
-                for c in ("aic", "bic")
-            ]
-            shares = [
-                f"{model_name(f.model)} for {apa.percent(f.aic_win_share)}"
-                for f in own.itertuples()
-            ]
-            blocks.append(
-                in_session(
-                    session,
-                    f"the summed AIC is lowest for {best[0]} and the summed BIC "
-                    f"for {best[1]}. By participant, AIC prefers {apa.listing(shares)}.",
-                )
-            )
+        blocks += [in_session(session, _ranking(own)) for session, own in sessions]
     if len(results.models) > 1:
         first, second = results.models[:2]
         main = comparisons[(comparisons["first"] == first) & (comparisons["second"] == second)]
         blocks += map(comparison_sentence, main[main.criterion == "aic"].itertuples())
-    for session, own in named.groupby("session", sort=False):
-        if own["sparse"].any():
-            blocks.append(
-                in_session(
-                    session,
-                    "most tables are sparse. χ² is a poor reference there, so "
-                    "nothing is concluded from the tests of fit; the key 'bootstrap' gives other p "
-                    "values.",
-                )
-            )
-        elif own.misfit_share.notna().any():
-            blocks.append(
-                in_session(
-                    session, f"the test of fit rejects {rejections(own)} of the participants."
-                )
-            )
-    blocks += _recovery_warnings(results)
+    blocks += [in_session(session, _absolute_fit(own)) for session, own in sessions]
+    if "mimicry_summary" in results.tables:
+        summaries = results.tables["mimicry_summary"].itertuples()
+        blocks += [in_session(summary.session, _trust(summary)) for summary in summaries]
     families = {results.families[model] for model in results.models}
     if "2htm" in families and "2htm-free" not in families:
         blocks.append(COMPRESSION_CAVEAT)
-    return Section("Verdict", blocks or ["The model is saturated, so there is no test of its fit."])
+    return Section("Verdict", blocks)
 
 
-def _recovery_warnings(results: Results) -> list[str]:
-    if (summary := results.tables.get("mimicry_summary")) is None:
-        return []
-    return [
-        in_session(
-            s.session,
-            f"mimicry recovers the generating model in "
-            f"{apa.percent(s.recovery)} of single participants' simulated data sets and in "
-            f"{apa.percent(s.group_recovery)} of the group's.",
-        )
-        + (
-            " That is too close to chance for one participant's verdict to mean much."
-            if s.recovery < 0.65
-            else ""
-        )
-        for s in summary.itertuples()
+def _ranking(goodness: pd.DataFrame) -> str:
+    by_aic, by_bic = (
+        apa.listing([model_name(model) for model in goodness.model[scores <= scores.min() + 0.01]])
+        for scores in (goodness.aic, goodness.bic)
+    )
+    shares = [
+        f"{model_name(f.model)} for {apa.percent(f.aic_win_share)}" for f in goodness.itertuples()
     ]
+    return (
+        f"the summed AIC is lowest for {by_aic} and the summed BIC for {by_bic}. By participant, "
+        f"AIC prefers {apa.listing(shares)}."
+    )
+
+
+def _absolute_fit(goodness: pd.DataFrame) -> str:
+    if goodness["sparse"].any():
+        return (
+            "most tables are sparse. χ² is a poor reference there, so nothing is concluded from "
+            "the tests of fit (the key 'bootstrap' gives other p values), and AIC can charge too "
+            "much for parameters that the data hardly use."
+        )
+    if goodness.misfit_share.isna().all():
+        return "no degrees of freedom are left for a test of fit."
+    return f"the test of fit rejects {rejections(goodness)} of the participants."
+
+
+def _trust(mimicry: Any) -> str:
+    text = (
+        f"mimicry recovers the generating model in {apa.percent(mimicry.recovery)} of single "
+        f"participants' simulated data sets and in {apa.percent(mimicry.group_recovery)} of the "
+        "group's. With each participant's optimal cutoff in place of AIC, "
+        f"{model_name(mimicry.first)} wins for {apa.percent(mimicry.first_win_share_at_cutoff)}."
+    )
+    doubt = " Recovery is too close to chance for one participant's verdict to mean much."
+    return text + doubt * (mimicry.recovery < 0.65)
