@@ -5,6 +5,7 @@ It exits with 1 if a target is missed.
 """
 
 import importlib
+import math
 import multiprocessing
 import os
 import resource
@@ -40,7 +41,8 @@ def duration(seconds):
 def judged(row):
     """The cell that sets a row beside its target, and whether the target is missed."""
     if limit := row.get("limit_s"):
-        return f"limit {duration(limit)}", row["ours_s"] > limit
+        too_large = row.get("peak_mb", 0) > row.get("limit_mb", math.inf)
+        return f"limit {duration(limit)}", row["ours_s"] > limit or too_large
     if row.get("peer_s") is None:
         return ("peer absent" if row.get("peer") else ""), False
     ratio, target = row["peer_s"] / row["ours_s"], row.get("target")

@@ -70,7 +70,7 @@ class Engine:
         """A multinomial sample within each tree for each stream, from its row of `weights`."""
         trees = self.model.trees
         cells = np.array([[-1] * (max(self._sizes) - len(tree)) + list(tree) for tree in trees])
-        shares = np.where(cells >= 0, weights[:, cells], 0)
+        shares = np.where(cells >= 0, weights[:, cells], 0.0)
         shares /= np.maximum(shares.sum(axis=2, keepdims=True), 1e-300)
         trials = totals[cells[:, -1]].round().astype(np.int64)
         drawn = np.array([s.multinomial(trials, p) for s, p in zip(streams, shares, strict=True)])
