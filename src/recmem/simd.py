@@ -9,12 +9,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 VECTOR_BYTES = 64
+WIDE_REGISTERS = binding.get_host_cpu_features().get("avx512f", False)  # one holds a whole vector
 Vector = Any
 Mask = Any
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from recmem.arrays import Floats, Singles
 from recmem.compiled import inlined, kernel
-from recmem.network.lanes import LANES, aligned_zeros, sigmoid, to_blocks, to_rows
-from recmem.simd import Vector, fma, load, spread, store
+from recmem.network.lanes import LANES, ZERO, aligned_zeros, sigmoid, to_blocks, to_rows
+from recmem.simd import WIDE_REGISTERS, Vector, fma, load, spread, store
 
-UNITS_AT_ONCE = 4
+UNITS_AT_ONCE = 8
+Four = tuple[Vector, Vector, Vector, Vector]
 
 
 @dataclass(frozen=True)
@@ -62,28 +63,39 @@ def grouped(layer: Singles | Floats) -> Singles:
 
 
 @inlined
-def net_inputs(layer: Singles, group: int, block: Singles) -> tuple[Vector, Vector, Vector, Vector]:
-    """Four units' weighted sums of a block of patterns: enough to keep the multipliers busy."""
-    bias = len(block)
-    a, b = spread(layer[group, bias, 0]), spread(layer[group, bias, 1])
-    c, d = spread(layer[group, bias, 2]), spread(layer[group, bias, 3])
-    for source in range(bias):
-        value = load(block, source)
-        a, b = fma(layer[group, source, 0], value, a), fma(layer[group, source, 1], value, b)
-        c, d = fma(layer[group, source, 2], value, c), fma(layer[group, source, 3], value, d)
-    return a, b, c, d
+def _add_input(sums: Four, weights: Singles, first: int, value: Vector) -> Four:
+    return (
+        fma(weights[first], value, sums[0]),
+        fma(weights[first + 1], value, sums[1]),
+        fma(weights[first + 2], value, sums[2]),
+        fma(weights[first + 3], value, sums[3]),
+    )
+
+
+@inlined
+def net_inputs(group: Singles, block: Singles) -> tuple[Vector, ...]:
+    """Eight units' weighted sums of a block of patterns: enough to keep the multipliers busy."""
+    zero, one, biases = spread(ZERO), spread(ZERO) + 1.0, group[len(block)]
+    zeros = zero, zero, zero, zero
+    low, high = _add_input(zeros, biases, 0, one), _add_input(zeros, biases, 4, one)
+    if WIDE_REGISTERS:
+        for source in range(len(block)):
+            low = _add_input(low, group[source], 0, load(block, source))
+            high = _add_input(high, group[source], 4, load(block, source))
+    else:  # eight running sums would not fit in the registers
+        for source in range(len(block)):
+            low = _add_input(low, group[source], 0, load(block, source))
+        for source in range(len(block)):
+            high = _add_input(high, group[source], 4, load(block, source))
+    return low + high
 
 
 @inlined
 def _activate(layer: Singles, below: Singles, above: Singles) -> None:
-    last = len(above) - 1
     for group in range(len(layer)):
-        a, b, c, d = net_inputs(layer, group, below)
-        unit = group * UNITS_AT_ONCE
-        store(above, unit, a)
-        store(above, min(unit + 1, last), b)
-        store(above, min(unit + 2, last), c)
-        store(above, min(unit + 3, last), d)
+        sums = net_inputs(layer[group], below)
+        for place in range(UNITS_AT_ONCE):
+            store(above, min(group * UNITS_AT_ONCE + place, len(above) - 1), sums[place])
     for unit in range(len(above)):
         store(above, unit, sigmoid(load(above, unit)))
 

@@ -162,8 +162,8 @@ def _starvation(tally: Tally, settings: Selection) -> str:
 def _nearest(items: Singles, block: Singles) -> Vector:
     nearest = spread(np.float32(np.inf))
     for group in range(len(items)):
-        a, b, c, d = net_inputs(items, group, block)
-        nearest = minimum(nearest, minimum(minimum(a, b), minimum(c, d)))
+        for distance in net_inputs(items[group], block):
+            nearest = minimum(nearest, distance)
     return nearest
 
 
