@@ -1,23 +1,27 @@
 """A study in a notebook: the workflow's tables, from the same functions, each made on first use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import pandas as pd
 
 from recmem.comparison.designs import grid
 from recmem.comparison.resampling import Replicates, cross_fit, parametric_bootstrap
+from recmem.comparison.samples import Samples
+from recmem.data.design import DataSet
 from recmem.data.read import Data
 from recmem.errors import InputError
 from recmem.fitting import tables
 from recmem.fitting.describe import fit_records, with_intervals
 from recmem.fitting.records import Record
 from recmem.loading import load_data, pilot_data
+from recmem.models.lineup import Lineup
 from recmem.rt.states import rt_trials
 from recmem.settings import validated
-from recmem.study import BootstrapSettings, PlanningSettings, RecoverySettings, Study
+from recmem.study import Study
 
 Tables = dict[str, pd.DataFrame]
+Simulation = Callable[[Lineup, DataSet, Replicates], Samples]
 
 
 class Analysis:
@@ -87,42 +91,30 @@ class Analysis:
         """This and the methods below take the keys of their section of a study file."""
         from recmem.comparison.mimicry import mimicry_tables
 
-        own = self._with(mimicry=self.study.mimicry.model_dump() | settings)
-        pair = own.lineups(self._lineup)["mimicry"]
-        if len(pair.named) < 2 or not own.mimicry.replicates:
+        study = self._with("mimicry", settings)
+        pair, replicates = study.lineups(self._lineup)["mimicry"], study.mimicry.replicates
+        if len(pair.named) < 2 or not replicates:
             raise InputError("Mimicry needs two models, and 'replicates' above 0.")
-        blocks = self._blocks(own.mimicry.replicates, own.mimicry.shard_size)
-        samples = [cross_fit(pair, data, block) for block in blocks for data in self._data.datasets]
+        samples = self._for_everyone(cross_fit, pair, replicates, study.mimicry.shard_size)
         return self._all_labelled(mimicry_tables(samples, self.fits, pair.names))
 
     def recovery(self, **settings: object) -> Tables:
         from recmem.comparison.recovery import recovery_tables
 
-        own = self._with(
-            recovery=(self.study.recovery or RecoverySettings()).model_dump() | settings
-        )
-        assert own.recovery
-        models, blocks = (
-            own.lineups(self._lineup)["recovery"],
-            self._blocks(own.recovery.replicates, own.recovery.shard_size),
-        )
-        samples = [
-            cross_fit(models, data, block) for block in blocks for data in self._data.datasets
-        ]
+        study = self._with("recovery", settings)
+        own, models = study.recovery, study.lineups(self._lineup)["recovery"]
+        assert own
+        samples = self._for_everyone(cross_fit, models, own.replicates, own.shard_size)
         return self._all_labelled(recovery_tables(samples, self.fits, models.names))
 
     def bootstrap(self, **settings: object) -> Tables:
         from recmem.comparison.bootstrap import bootstrap_tables
 
-        own = self._with(
-            bootstrap=(self.study.bootstrap or BootstrapSettings()).model_dump() | settings
+        own = self._with("bootstrap", settings).bootstrap
+        assert own
+        samples = self._for_everyone(
+            parametric_bootstrap, self._lineup, own.samples, own.shard_size
         )
-        assert own.bootstrap
-        samples = [
-            parametric_bootstrap(self._lineup, data, block)
-            for block in self._blocks(own.bootstrap.samples, own.bootstrap.shard_size)
-            for data in self._data.datasets
-        ]
         return self._all_labelled(
             bootstrap_tables(samples, self.fits, self.nested_tests, self.parameters)
         )
@@ -131,14 +123,11 @@ class Analysis:
         from recmem.comparison.experiments import run_experiments
         from recmem.comparison.planning import planning_tables
 
-        own = self._with(
-            planning=(self.study.planning or PlanningSettings()).model_dump() | settings
-        )
-        assert own.planning
-        plan, models = own.planning, own.lineups(self._lineup)["planning"]
-        pilots = pilot_data(
-            own, self._lineup, self._loaded.datasets if self._loaded else [], self._origin
-        )
+        study = self._with("planning", settings)
+        plan, models = study.planning, study.lineups(self._lineup)["planning"]
+        assert plan
+        datasets = self._loaded.datasets if self._loaded else []
+        pilots = pilot_data(study, self._lineup, datasets, self._origin)
         samples = [
             run_experiments(models, pilots, plan.parameters, cell, max(plan.participants), block)
             for block in self._blocks(plan.experiments, plan.shard_size)
@@ -146,8 +135,17 @@ class Analysis:
         ]
         return self._all_labelled(planning_tables(samples, plan, models.names))
 
-    def _with(self, **sections: object) -> Study:
-        return validated(Study, self.study.model_dump(exclude_unset=True) | sections, self._origin)
+    def _with(self, section: str, settings: dict[str, object]) -> Study:
+        """The study with one analysis switched on, and these of its keys replaced."""
+        values = self.study.model_dump(exclude_unset=True)
+        values[section] = (values.get(section) or {}) | settings
+        return validated(Study, values, self._origin)
+
+    def _for_everyone(
+        self, simulation: Simulation, models: Lineup, total: int, size: int
+    ) -> list[Samples]:
+        blocks = self._blocks(total, size)
+        return [simulation(models, data, block) for block in blocks for data in self._data.datasets]
 
     def _blocks(self, total: int, size: int) -> Iterator[Replicates]:
         for done in range(0, total, size):

@@ -19,7 +19,7 @@ FIRST_DAMPING = 30.0
 LEAST_DAMPING = 1e-9
 HOPELESS = 0.005  # a step that closes less of the gap to the rival ends a descent
 # Rows of the array that holds each lane's progress.
-LOSS, TRIAL_LOSS, EXPECTED_GAIN, DAMPING, GAIN_RATIO, MOVED = range(6)
+LOSS, TRIAL_LOSS, EXPECTED_GAIN, DAMPING, GAIN_RATIO = range(5)
 
 
 class Tasks(NamedTuple):
@@ -57,7 +57,7 @@ def descend(tape: Tape, box: Box, tasks: Tasks) -> Descents:
         tasks.starts.copy(), np.empty(count), np.zeros(count, bool), np.zeros(count, np.int64)
     )
     idle = np.full(LANES, -1)
-    lanes = Lanes(idle, vectors(6), slots_for(tape), vectors(size), vectors(rows), vectors(rows))
+    lanes = Lanes(idle, vectors(5), slots_for(tape), vectors(size), vectors(rows), vectors(rows))
     here, there = Quadratic.of_size(size), Quadratic.of_size(size)
     _descend(tape, box, tasks, lanes, here, there, Scratch.of_size(size), found)
     return found

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.data import cells
-from recmem.data.plausibility import UNIT_BOUNDARY
+from recmem.data.plausibility import likely_unit
 from recmem.data.table import Block, open_table
 from recmem.errors import InputError
 from recmem.network.settings import LISTS, ROLES, Behaviour
@@ -107,8 +107,7 @@ def _milliseconds(trials: pd.DataFrame, unit: str, path: Path) -> pd.Series:
     answered = trials.rt[trials.response != ""].dropna()
     if answered.empty:
         raise InputError(f"{path} has no test trial with both a response and a response time.")
-    likely = "s" if answered.median() < UNIT_BOUNDARY else "ms"
-    if likely != unit:
+    if (likely := likely_unit(answered.median())) != unit:
         raise InputError(
             f"{path}: the median response time is {answered.median():g}, which is hardly in "
             f"{unit}. Set {KEY}.rt_unit to {likely}."
