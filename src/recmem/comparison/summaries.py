@@ -63,6 +63,7 @@ def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
                         for key, shares in wins.items()
                     },
                     "sparse": _mostly_sparse(each.flag),
+                    "sparse_fits": each.flag.str.contains(SPARSE).sum(),
                 }
             )
     return pd.DataFrame(rows)

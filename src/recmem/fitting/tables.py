@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from recmem.data.design import Tree, label_order
-from recmem.fitting.records import NOT_IDENTIFIED, SPARSE, Estimate, Record
+from recmem.fitting.records import NOT_IDENTIFIED, NOT_UNIQUE, SPARSE, Estimate, Record
 
 KEYS = ["session", "participant", "model"]
 
@@ -44,8 +44,11 @@ def parameters_table(records: Sequence[Record]) -> pd.DataFrame:
 
 def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
     keys = ["session", "model", "parameter", "symbol", "strength", "condition"]
-    estimates = parameters.groupby(keys, sort=False).estimate
-    return estimates.agg(participants="count", mean="mean", sd="std", median="median").reset_index()
+    groups = parameters.assign(loose=parameters.flag.str.contains(NOT_UNIQUE)).groupby(
+        keys, sort=False
+    )
+    means = groups.estimate.agg(participants="count", mean="mean", sd="std", median="median")
+    return means.assign(not_unique=groups.loose.sum()).reset_index()
 
 
 def predictions_table(records: Sequence[Record]) -> pd.DataFrame:

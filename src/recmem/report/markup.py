@@ -17,6 +17,7 @@ LATEX = str.maketrans(
         "|": r"\textbar{}",
         "\n": " ",
         "\N{NO-BREAK SPACE}": "~",
+        "†": r"\dag{}",
         "–": "--",
         "−": "$-$",
         "×": r"$\times$",

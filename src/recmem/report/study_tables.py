@@ -19,6 +19,7 @@ DOUBTS = {
     NOT_IDENTIFIED: "the restriction leaves another parameter unidentified, so χ² does not apply",
     ORDER: "the restriction removes no parameter, so χ² does not apply",
 }
+LOOSE = "†"
 SERIES = re.compile(r"(delta_[on]|gamma(?:_[on])?|c)\d+")
 PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "delta_o", "delta_n"]
 
@@ -78,6 +79,11 @@ def table1(
         "distributions run from the lowest confidence to the highest. A dash marks what the "
         "design cannot identify. "
     )
+    if any(LOOSE in cell for row in rows for cell in row[2:]):
+        explanation += (
+            f"{LOOSE} The mean includes estimates for which a distant value fits equally well, as "
+            "at ceiling; mean_parameters.csv has their number and the median. "
+        )
     header = [
         "Model",
         "",
@@ -96,12 +102,12 @@ def table1(
 def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]]:
     if not built_in:
         for row in sorted(means.itertuples(), key=lambda row: label_order(row.parameter)):
-            yield row.parameter, apa.decimal(row.mean)
+            yield row.parameter, apa.decimal(row.mean) + LOOSE * bool(row.not_unique)
         return
-    groups: dict[tuple[str, str, str], list[float]] = {}
+    groups: dict[tuple[str, str, str], list[Any]] = {}
     for row in sorted(means.itertuples(), key=lambda row: label_order(row.symbol)):
         stem = series[1] if (series := SERIES.fullmatch(row.symbol)) else row.symbol
-        groups.setdefault((stem, row.strength, row.condition), []).append(row.mean)
+        groups.setdefault((stem, row.strength, row.condition), []).append(row)
 
     def place(key: tuple[str, str, str]) -> Any:
         rank = PAPER_ORDER.index(key[0]) if key[0] in PAPER_ORDER else len(PAPER_ORDER)
@@ -110,8 +116,8 @@ def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]
     for stem, *labels in sorted(groups, key=place):
         unbounded = stem.startswith(("mu", "sigma", "c", "lambda"))
         values = [
-            (apa.decimal if unbounded else apa.fraction)(v)
-            for v in groups[stem, labels[0], labels[1]]
+            (apa.decimal if unbounded else apa.fraction)(row.mean) + LOOSE * bool(row.not_unique)
+            for row in groups[stem, labels[0], labels[1]]
         ]
         yield (
             with_labels(symbol_name(stem), *labels),

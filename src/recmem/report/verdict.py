@@ -83,7 +83,11 @@ def _absolute_fit(goodness: pd.DataFrame) -> str:
         )
     if goodness.misfit_share.isna().all():
         return "no degrees of freedom are left for a test of fit."
-    return f"the test of fit rejects {rejections(goodness)} of the participants."
+    sparse = goodness.sparse_fits.max()
+    doubt = f" The tables of up to {sparse} of them are sparse, where χ² is a poor reference."
+    return (
+        f"the test of fit rejects {rejections(goodness)} of the participants.{doubt * bool(sparse)}"
+    )
 
 
 def _trust(mimicry: Any) -> str:
