@@ -9,7 +9,7 @@ from recmem.example import example_trials
 
 PEOPLE = {"p01": "007", "p02": "NA", "p03": "a/b", "p04": "=1+1", "p05": "7"}
 CONDITIONS = {"high": "50%_$", "low": "<b>"}
-STRENGTHS = {"weak": "Müller", "strong": "1:Dube", "": ""}
+STRENGTHS = {"weak": "Müller $x^$", "strong": "1:Dube", "": ""}
 TRIALS, STUDY, CONFIG = "my trials.csv", "config/studies/small.yaml", "config/config.yaml"
 PROJECT_FILES = ("Snakefile", "workflow", "scripts", "src", "profiles", "config", "resources")
 

@@ -21,9 +21,9 @@ def panels(figure: Figure, rows: int, columns: int, height: float, **sharing: An
 def title(axes: Axes, *parts: str) -> None:
     """Letter a panel by its place among those of the figure that have a title."""
     place = sum(bool(other.get_title("left")) for other in axes.figure.figure.axes)
-    letter = ascii_uppercase[place % 26] * (1 + place // 26) * (len(axes.figure.figure.axes) > 1)
+    letter = ascii_uppercase[place % 26] * (1 + place // 26)
     inches = axes.get_position().width * axes.figure.figure.get_figwidth()
-    lines = f"{letter}  {', '.join(filter(None, parts))}".strip().split("\n")
+    lines = f"{letter}  {', '.join(filter(None, parts))}".split("\n")
     width = round(max(inches, 1.3) * LETTERS_PER_INCH)
     axes.set_title("\n".join(textwrap.fill(line, width) for line in lines), loc="left")
 

@@ -72,4 +72,5 @@ def _panel(axes: Axes, rows: pd.DataFrame, models: list[str]) -> dict[str, Any]:
         axes.set_xticks(x[::step], first.category[::step], rotation=90)
     axes.tick_params(axis="x", length=0, labelsize=6.5)
     axes.margins(x=0.02)
+    axes.set_ylim(0, max(1, axes.get_ylim()[1]))  # a participant may lack a whole condition
     return entries

@@ -38,7 +38,8 @@ def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.D
     strengths = list(table.strength[table.stimulus.isin(["old", "left"])].unique())
     for axes, (kind, ((session, condition), rows)) in zip(grid.flat, shown, strict=False):
         _panel(axes, rows, kind, strengths, pair)
-        title(axes, session_title(session), condition)
+        if len(shown) > 1:
+            title(axes, session_title(session), condition)
     for axes in grid.flat[len(shown) :]:
         axes.set_axis_off()
     entries: dict[str, Any] = {
