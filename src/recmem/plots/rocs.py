@@ -31,7 +31,7 @@ def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.D
     kinds = [kind for kind in KINDS if set(kind) <= set(table.stimulus)]
     groups = list(table.groupby(["session", "condition"], sort=False))
     shown = [(kind, group) for kind in kinds for group in groups]
-    columns = min(len(shown), len(groups) if len(groups) in (2, 3, 4) else 3) or 1
+    columns = min(len(shown), 2 if len(groups) in (2, 4) else 3) or 1
     grid = panels(
         figure, -(-len(shown) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
     )
@@ -86,7 +86,7 @@ def _panel(
                     color="black",
                     mfc="none",
                     mew=0.7,
-                    ms=4,
+                    ms=4 if len(x) < 10 else 2.8,
                     zorder=3,
                     clip_on=False,
                 )

@@ -108,9 +108,9 @@ def _diagram(results: Results) -> list[Block]:
             "study does not fit."
         ]
     caption = (
-        f"Figure {number}. The models at the mean of the participants' estimates. Each branch of "
-        f"a tree ends in a response and the distribution of its confidence. Figure {other}, does "
-        "not apply."
+        f"Figure {number}. The models at the mean of the participants' estimates, in the first of "
+        "any conditions. Each branch of a tree ends in a response and the distribution of its "
+        f"confidence. Figure {other}, does not apply."
     )
     return [results.picture(name, caption)]
 
