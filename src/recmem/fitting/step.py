@@ -71,16 +71,19 @@ def _solve(point: Floats, local: Quadratic, damping: Vector, box: Box, scratch: 
         diagonal = load(local.curvature, row + i) + least
         right = -load(local.gradient, i)
         for j in range(i):
-            other, cell = row_start(j), load(local.curvature, row + j)
-            for k in range(j):
-                cell = fma(-load(factor, row + k), load(factor, other + k), cell)
-            cell = cell * load(factor, other + j)
-            store(factor, row + j, cell)
+            cell = load(factor, row + j)
             diagonal = fma(-cell, cell, diagonal)
             right = fma(-cell, load(step, j), right)
         inverse = where(pinned, 1e-60, 1.0 / sqrt(maximum(least, diagonal)))
         store(factor, row + i, inverse)
         store(step, i, where(pinned, 1e60 * (pin - load(point, i)), right * inverse))
+        # By columns, since their cells do not wait for each other as those of a row do.
+        for j in range(i + 1, len(point)):
+            below = row_start(j)
+            cell = load(local.curvature, below + i)
+            for k in range(i):
+                cell = fma(-load(factor, below + k), load(factor, row + k), cell)
+            store(factor, below + i, cell * inverse)
     for i in range(len(point) - 1, -1, -1):
         row = row_start(i)
         solved = load(step, i) * load(factor, row + i)
