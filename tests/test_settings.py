@@ -105,3 +105,18 @@ def test_modules_that_every_job_imports_stay_light(module, heavy):
     assert not heavy & set(
         subprocess.check_output([sys.executable, "-c", script], text=True).split()
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("keep: {phase:test}", "phase:test"),
+        ("keep: {participant: 1, 2}", "2"),
+        ("keep:\n  phase:\n", "phase"),
+        ("models: [{name: a, replicates: 1,000}]", "000"),
+        ("{rate: 0,5}", "5"),
+    ],
+)
+def test_a_missing_space_or_a_stray_comma_drops_nothing(load, text, key):
+    with pytest.raises(InputError, match=f"line .*'{key}' is read as a key without a value"):
+        load(text)

@@ -64,13 +64,15 @@ def simulate(
     A parameter given as a list has a value for each participant in turn.
     """
     recipe = validated(ModelSettings, model, "The model").recipe("The model")
-    data = blank_data(validated(Source, design, "The design").stated_design(), recipe)
+    source = validated(Source, design, "The design")
+    data = blank_data(source.stated_design(), recipe)
     stated = {name: np.atleast_1d(value).tolist() for name, value in parameters.items()}
     population = stated_population(recipe, data, stated)
     trees, sizes = population.engine.model.trees, np.atleast_1d(trials)
-    if len(sizes) not in (1, len(trees)) or (sizes < 0).any() or participants < 1:
+    countable = sizes.dtype.kind in "iuf" and (sizes >= 0).all()
+    if not countable or len(sizes) not in (1, len(trees)) or participants < 1:
         raise InputError(
-            f"Give at least one participant, and one number of trials or {len(trees)}."
+            f"Give at least one participant, and one number of trials or a list of {len(trees)}."
         )
     totals = np.zeros(len(data.counts))
     for tree, size in zip(trees, np.resize(sizes, len(trees)), strict=True):
@@ -78,6 +80,10 @@ def simulate(
     points = population.points.take(range(participants), axis=0, mode="wrap")
     streams = resampling.Replicates(seed, "simulate", 1, participants).streams()
     counts = resampling.simulate(population.engine, points, totals, streams)
+    if source.reverse and data.design:
+        counts = counts.reshape(participants, -1, data.design.scale)[..., ::-1].reshape(
+            counts.shape
+        )
     table = pd.DataFrame(counts.astype(int), columns=data.categories)
     table.insert(0, "participant", [f"sim{number + 1}" for number in range(participants)])
     return table.assign(simulated=True)

@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--trials",
         type=Path,
         metavar="FILE",
-        help="draft a study from this table of trials, in place of the simulated example",
+        help="draft a study from this table of trials, or from a quoted pattern such as '*.csv'",
     )
     options = parser.parse_args(arguments)
     with reported_errors():

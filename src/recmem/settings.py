@@ -21,6 +21,10 @@ LOSSLESS = {
     "null": r"null|~",
     "merge": r"<<",
 }
+NO_VALUE = (
+    "{} is read as a key without a value. Write 'key: value' with a space, several values as "
+    "[a, b], and numbers without commas"
+)
 
 
 class Settings(BaseModel):
@@ -51,20 +55,23 @@ class _Loader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if isinstance(key, yaml.ScalarNode) and key.tag != TAG + "merge":
                 if key.value in seen:
                     problem = f"the key {quoted(key.value)} appears twice; keep one"
                     raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
                 key.tag = TAG + "str"
-        # A key with nothing after it, as when its lines are commented out, keeps its default.
-        node.value = [(key, value) for key, value in node.value if value.value or _typed(value)]
+                if _is_blank(value) and (node.flow_style or key.start_mark.column):
+                    problem = NO_VALUE.format(quoted(key.value))
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+        # A section with nothing under it, as when its lines are commented out, keeps its default.
+        node.value = [(key, value) for key, value in node.value if not _is_blank(value)]
         return super().construct_mapping(node, deep)
 
 
-def _typed(node: yaml.Node) -> bool:
-    return bool(node.start_mark.index != node.end_mark.index)
+def _is_blank(node: yaml.Node) -> bool:
+    return bool(not node.value and node.start_mark.index == node.end_mark.index)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

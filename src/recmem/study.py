@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_
 
 from recmem import limits
 from recmem.comparison.choice import TIED
-from recmem.data.source import Label, Labels, Source
+from recmem.data.source import Label, Labels, Many, Source
 from recmem.models.families import FAMILIES
 from recmem.models.lineup import Lineup, line_up
 from recmem.models.recipe import Recipe
@@ -21,16 +21,11 @@ MOST_MODELS = 50
 MOST_PLANNED = 5_000_000
 
 
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def _switch(value: Any) -> Any:
     """`true` switches an analysis on with its defaults."""
     return {True: {}, False: None}[value] if isinstance(value, bool) else value
 
 
-Many = BeforeValidator(_as_list)
 Replicates = Annotated[PositiveInt, Field(le=MOST_REPLICATES)]
 
 

@@ -80,3 +80,46 @@ def test_a_draft_marks_what_it_cannot_guess(tmp_path):
     data.write_text("a,b,c\nx,y,z\nu,v,w\n")
     with pytest.raises(InputError, match=r"scale: .*FILL_IN"):
         read_draft(data, tmp_path)
+
+
+RATINGS = [1, 2, 3, 4, 5, 6, 2, 5]
+STIMULI = ["new", "new", "old", "new", "old", "old", "new", "old"]
+TEST = pd.DataFrame({"participant": "a", "item_type": STIMULI})
+SAVED = {
+    "PsychoPy, with practice": pd.concat(
+        [
+            TEST[:2].assign(**{"prac_resp.keys": [4, 6]}),
+            TEST.assign(**{"test_resp.keys": RATINGS}),
+        ]
+    ),
+    "jsPsych, counting from 0": pd.concat(
+        [
+            pd.DataFrame({"participant": ["a"], "trial_type": "keys", "task": "fixation"}),
+            TEST.assign(trial_type="buttons", task="test", response=[r - 1 for r in RATINGS]),
+        ]
+    ),
+    "a response beside the rating": TEST.assign(
+        rating=RATINGS, response=["old" if rating > 3 else "new" for rating in RATINGS]
+    ),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+def test_a_draft_of_what_experiment_programs_save(tmp_path, saved):
+    saved.to_csv(data := tmp_path / "trials.csv", index=False)
+    (dataset,) = read_draft(data, tmp_path).datasets
+    assert dataset.categories[::6] == ("old_1", "new_1")
+    assert dataset.counts == (0, 0, 1, 0, 2, 1, 1, 2, 0, 1, 0, 0)
+
+
+def test_a_draft_of_a_file_per_participant(tmp_path):
+    for name in "ab":
+        TEST.assign(rating=RATINGS).drop(columns="participant").to_csv(tmp_path / f"{name}.csv")
+    assert [d.participant for d in read_draft(tmp_path / "*.csv", tmp_path).datasets] == ["a", "b"]
+
+
+def test_a_draft_does_not_guess_whether_1_or_2_is_old(tmp_path):
+    (data := tmp_path / "trials.csv").write_text("id,OldNew,Response\na,1,2\na,2,1\na,1,1\n")
+    draft = draft_study(data, "trials.csv")
+    assert "task: old-new" in draft
+    assert "old: [FILL_IN]" in draft

@@ -112,5 +112,12 @@ def _design_order(row: CountRow, design: Design | None, reverse: bool, origin: s
         )
     places = {name.casefold(): place for place, name in enumerate(row.categories)}
     by_name = [places.get(name.casefold(), -1) for name in names]
-    trees = np.reshape(by_name if sorted(by_name) == as_given else as_given, (-1, design.scale))
+    order = by_name if sorted(by_name) == as_given else as_given
+    if any(named not in (-1, place) for named, place in zip(by_name, order, strict=True)):
+        missing = [name for name, place in zip(names, by_name, strict=True) if place < 0]
+        raise InputError(
+            f"{origin}: {row.where} has some of the columns that 'trees' names, in another order, "
+            f"but not {listed(missing)}. Spell 'trees' as the header does."
+        )
+    trees = np.reshape(order, (-1, design.scale))
     return list((trees[:, ::-1] if reverse else trees).flat)

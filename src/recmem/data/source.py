@@ -2,7 +2,9 @@
 
 import glob
 import re
+from collections.abc import Iterable
 from itertools import takewhile
+from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -18,11 +20,12 @@ from recmem.text import listed, quoted, require_file
 def _as_typed(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value).strip() if isinstance(value, str | int | float | Path) else value
+    return str(value).strip() if isinstance(value, str | Real | Path) else value
 
 
 def _one_or_many(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    many = isinstance(value, Iterable) and not isinstance(value, str | dict | Settings)
+    return list(value) if many else [value]
 
 
 def _keyword(value: Any) -> Any:
@@ -31,7 +34,8 @@ def _keyword(value: Any) -> Any:
 
 
 Label = Annotated[str, BeforeValidator(_as_typed)]
-Labels = Annotated[tuple[Label, ...], BeforeValidator(_one_or_many)]
+Many = BeforeValidator(_one_or_many)
+Labels = Annotated[tuple[Label, ...], Many]
 
 
 class Columns(Settings):
@@ -85,6 +89,7 @@ class Source(Settings):
     counts: Label | None = None
     task: Annotated[Task | None, BeforeValidator(_keyword)] = None
     scale: int | None = Field(None, ge=2, le=limits.SCALE)
+    lowest: int = Field(default=1, ge=0, le=1)  # the file's number for a scale's first point
     columns: Columns = Columns()
     codes: Codes = Codes()
     keep: dict[Label, Annotated[Labels, Field(min_length=1)]] = Field(default_factory=dict)

@@ -157,7 +157,12 @@ def open_table(path: Path, expected: Collection[str] = ()) -> Table:
 
 
 def table_of(frame: pd.DataFrame, name: str) -> Table:
-    """A DataFrame as a table, with its rows numbered from 1."""
+    """A DataFrame as a table, with its rows numbered from 1 and any labels in its index first."""
+    levels = [level for level in frame.index.names if level and level not in frame.columns]
+    if levels:
+        frame = frame.reset_index(levels)
+    elif frame.index.names == [None] and pd.api.types.is_string_dtype(frame.index):
+        frame = frame.reset_index(names=[""])
     header = tuple(str(column).strip() for column in frame.columns)
     return Table(name, header, partial(_read_frame, frame, 1))
 

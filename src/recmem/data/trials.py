@@ -176,15 +176,22 @@ class _Reader:
 
         return decode
 
-    def point(self, highest: int) -> Callable[[str], int]:
+    def point(self, points: int) -> Callable[[str], int]:
+        lowest = self.source.lowest
+
         def on_scale(text: str) -> int:
             value = cells.number(text)
-            if not (1 <= value <= highest and value.is_integer()):
+            if not (lowest <= value < lowest + points and value.is_integer()):
+                remedy = (
+                    f"Check 'scale: {self.scale}'"
+                    if value
+                    else "If the scale starts at 0, set 'lowest: 0'"
+                )
                 raise ValueError(
-                    f"is not a whole number from 1 to {highest}. Check 'scale: {self.scale}' in "
+                    f"is not a whole number from {lowest} to {lowest + points - 1}. {remedy} in "
                     f"{self.origin}, or leave such rows out with 'keep'"
                 )
-            return int(value)
+            return int(value) + 1 - lowest
 
         return on_scale
 

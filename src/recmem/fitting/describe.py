@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -65,10 +66,10 @@ def _records(batch: Batch, name: str, lineup: Lineup) -> Iterator[Record]:
 
 
 def _estimates(engine: Engine, point: Floats, values: Floats, totals: Floats) -> Iterator[Estimate]:
-    held = dict(zip(engine.model.coordinates, engine.at_bounds(point), strict=True))
-    facts = zip(
-        engine.model.quantities.items(), values, identify(engine, totals).identified, strict=True
-    )
+    quantities, stopped = engine.model.quantities, engine.at_bounds(point)
+    # By expression, so that parameters which a restriction equates share the flag.
+    held = {quantities[name].expression for name in compress(engine.model.coordinates, stopped)}
+    facts = zip(quantities.items(), values, identify(engine, totals).identified, strict=True)
     for (name, quantity), value, identified in facts:
         lower, upper = quantity.range.lower, quantity.range.upper
         value = min(max(float(value), lower), upper)  # rounding can overstep by the last digit
@@ -78,7 +79,7 @@ def _estimates(engine: Engine, point: Floats, values: Floats, totals: Floats) ->
             flag, value = records.NOT_IDENTIFIED, np.nan
         else:
             near = min(value - lower, upper - value) < NEAR_BOUND
-            flag = records.BOUND if near or held.get(name) else ""
+            flag = records.BOUND if near or quantity.expression in held else ""
         if quantity.reported:
             yield Estimate(
                 name, quantity.symbol, quantity.strength, quantity.condition, value, flag

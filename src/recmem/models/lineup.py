@@ -96,7 +96,7 @@ def line_up(named: Sequence[Recipe], nested: Sequence[tuple[str, str]] = ()) -> 
 def _within(restricted: Recipe, general: Recipe) -> bool:
     """Whether one recipe is the other with a single kind of constraint added."""
     alike = replace(restricted, name=general.name, restrictions_origin=general.restrictions_origin)
-    if set(restricted.restrictions) > set(general.restrictions):
+    if restricted.constraints > general.constraints:
         return replace(alike, restrictions=general.restrictions) == general
     if (restricted.sharing, general.sharing) in NESTED_SHARING:
         return replace(alike, sharing=general.sharing) == general and not general.restrictions

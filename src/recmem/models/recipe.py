@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import lru_cache
-from itertools import compress
+from itertools import combinations, compress, permutations
 from typing import Any
 
 from recmem.data.design import DataSet, Design
 from recmem.errors import InputError
 from recmem.models.bounds import with_bounds
 from recmem.models.equations import Equations, Restriction
-from recmem.models.expression import parameter_names
+from recmem.models.expression import Expression, parameter_names
 from recmem.models.families import FAMILIES
 from recmem.models.files import match_columns, parse_model
 from recmem.models.model import Model, restricted_model
@@ -55,6 +55,18 @@ class Recipe:
             with_bounds(ranges, self._bounds, f"Model {self.name}")
             for restriction in self._restrictions:
                 spelt_out(restriction, ranges)
+
+    @property
+    def constraints(self) -> set[tuple[str, Expression, Expression]]:
+        """The pairs that the restrictions equate or order, however those are written."""
+        equal: list[set[Expression]] = []
+        for terms in (set(r.terms) for r in self._restrictions if r.relation == "="):
+            linked = [group for group in equal if group & terms]
+            equal = [group for group in equal if group not in linked] + [terms.union(*linked)]
+        orders = (r.terms for r in self._restrictions if r.relation == "<")
+        return {("=", a, b) for group in equal for a, b in permutations(group, 2)} | {
+            ("<", a, b) for terms in orders for a, b in combinations(terms, 2)
+        }
 
     def file_equations(self) -> Equations:
         return parse_model(self.text, self.file, self._bounds, self._restrictions)

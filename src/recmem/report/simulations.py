@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from recmem.comparison.choice import TIE
 from recmem.report import apa
 from recmem.report.blocks import Block, Section, Table
 from recmem.report.context import Results
@@ -41,7 +42,7 @@ def _mimicry_paragraphs(s: Any) -> list[str]:
         first: (s.low_under_first, s.high_under_first),
         second: (s.low_under_second, s.high_under_second),
     }
-    plausible = [model for model, (low, high) in ranges.items() if low <= s.observed <= high]
+    plausible = [m for m, (low, high) in ranges.items() if low - TIE <= s.observed <= high + TIE]
     place = (
         f"inside the central 95% under {apa.listing(plausible)}"
         if plausible

@@ -1,0 +1,72 @@
+"""What notebooks pass to the API: pandas indexes, NumPy numbers, and the keys of a design."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import recmem
+
+DESIGN = {"task": "old-new", "scale": 2, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
+TRUTH = {"mu": 1.5, "c1": 0.6}
+COUNTS = pd.DataFrame([[10, 40, 35, 15], [12, 38, 30, 20]], columns=list("abcd"))
+
+
+@pytest.mark.parametrize(
+    "index", [pd.Index([101, 103], name="participant"), pd.Index(["101", "103"])], ids=str
+)
+def test_labels_in_the_index_name_the_participants(index):
+    fits = recmem.fit("evsd", COUNTS.set_axis(index), **DESIGN).fits
+    assert list(fits.participant) == ["101", "103"]
+
+
+def test_numpy_numbers_count_as_plain_ones():
+    plain, numpy = (recmem.simulate("evsd", TRUTH, 50, seed=s, **DESIGN) for s in (3, np.int64(3)))
+    pd.testing.assert_frame_equal(plain, numpy)
+    counts = COUNTS.assign(participant=[7, 8])
+    study = recmem.fit("evsd", counts, keep={"participant": np.array([8])}, **DESIGN)
+    assert list(study.fits.participant) == ["8"]
+
+
+def test_a_reversed_scale_is_simulated_as_it_is_read():
+    design = DESIGN | {"reverse": True}
+    fitted = recmem.fit("evsd", recmem.simulate("evsd", TRUTH, 10**5, **design), **design)
+    assert dict(fitted.parameters.set_index("parameter").estimate) == pytest.approx(TRUTH, abs=0.03)
+
+
+def test_trials_by_name_are_refused():
+    with pytest.raises(recmem.InputError, match="a list of 2"):
+        recmem.simulate("evsd", TRUTH, {"old": 10, "new": 20}, **DESIGN)
+
+
+def test_a_misspelt_tree_does_not_take_anothers_columns():
+    names = [f"{tree}_{rating}" for tree in ("strong_old", "weak_old", "new") for rating in (1, 2)]
+    trees = [{"stimulus": "old", "strength": s} for s in ("waek", "strong")] + [{"stimulus": "new"}]
+    counts = pd.DataFrame([[5, 45, 20, 30, 40, 10]], columns=names)
+    with pytest.raises(recmem.InputError, match="waek_old_1"):
+        recmem.fit("evsd", counts, **DESIGN | {"trees": trees})
+
+
+@pytest.fixture
+def tree_model(tmp_path):
+    path = tmp_path / "2ht.model"
+    path.write_text("(1-Do)*(1-g)\nDo+(1-Do)*g\n\nDn+(1-Dn)*(1-g)\n(1-Dn)*g\n")
+    return lambda name, *lines: recmem.load_model(path, name=name, restrictions=lines)
+
+
+@pytest.mark.parametrize(
+    ("lines", "df"),
+    [
+        (["# unbiased", "Dn = Do", "g=0.5"], [1, 1]),
+        (["Do = Dn = 0.5"], [1, 1]),
+        (["# the same", "Dn = Do"], []),
+        (["g = 0.5"], []),
+    ],
+)
+def test_further_restrictions_are_nested_however_they_are_written(tree_model, lines, df):
+    models = [tree_model("general", "# base", "Do=Dn"), tree_model("other", *lines)]
+    assert list(recmem.fit(models, COUNTS).nested_tests.df) == df
+
+
+def test_equated_parameters_share_their_bound(tree_model):
+    estimates = recmem.fit(tree_model("high", "Do = Dn > 0.6"), COUNTS[:1]).parameters
+    assert set(estimates[estimates.flag == "bound"].parameter) == {"Do", "Dn"}
