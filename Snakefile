@@ -15,6 +15,7 @@ report: "workflow/report/workflow.rst"
 
 onstart:
     prepare_folder()
+    lift_default_rate_limit()
 
 
 rule all:

@@ -29,9 +29,12 @@ def paused_job(snakemake, script):
 
 
 def busy_threads(snakemake):
-    """The most threads of each script that were seen to use the CPU, until the run ends."""
+    """The most threads of each script that were seen to use the CPU, and all of Snakemake's."""
     most = {}
     while snakemake.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            threads = psutil.Process(snakemake.pid).num_threads()
+            most["snakemake"] = max(most.get("snakemake", 0), threads)
         for name, process in jobs(snakemake):
             with suppress(psutil.NoSuchProcess):
                 busy = sum(t.user_time + t.system_time > 0.01 for t in process.threads())

@@ -14,7 +14,11 @@ SNAKEMAKE_MB = 135  # on a cluster, two such processes count towards each job
 
 def test_every_job_keeps_to_its_one_thread(first_run):
     assert {"fit", "cross_fit", "rt_model", "network_net2", "study_figure"} < set(first_run.threads)
-    assert set(first_run.threads.values()) <= {0, 1}
+    assert {n for name, n in first_run.threads.items() if name != "snakemake"} <= {0, 1}
+
+
+def test_the_scheduler_does_not_gain_a_timer_with_every_job(first_run):
+    assert first_run.threads["snakemake"] < first_run.run.rules.total() / 2
 
 
 def test_every_job_has_a_log_and_shows_its_progress(first_run):

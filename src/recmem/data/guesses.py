@@ -95,7 +95,15 @@ def guess_trial_columns(guess: Guess) -> None:
     for suits in (guess.names_stimuli, guess.few):
         if "stimulus" not in guess.roles:
             guess.assign("stimulus", guess.named("stimulus", suits))
-    guess.assign("response", guess.named("response", lambda place: len(values[place]) == 2))
+    answers = guess.named("response", lambda _: True)
+    if answers is not None:
+        least = guess.filled(answers).sum() / 2
+        guess.assign(
+            "response",
+            guess.named(
+                "response", lambda p: len(values[p]) == 2 and guess.filled(p).sum() > least
+            ),
+        )
     role = "confidence" if "response" in guess.roles else "rating"
     guess.assign(role, guess.named(role, guess.is_scale))
     if "confidence" in guess.roles and not guess.adds_to(
