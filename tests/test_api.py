@@ -70,3 +70,23 @@ def test_further_restrictions_are_nested_however_they_are_written(tree_model, li
 def test_equated_parameters_share_their_bound(tree_model):
     estimates = recmem.fit(tree_model("high", "Do = Dn > 0.6"), COUNTS[:1]).parameters
     assert set(estimates[estimates.flag == "bound"].parameter) == {"Do", "Dn"}
+
+
+def test_simulating_checks_the_names_in_restrictions():
+    model = recmem.load_model("evsd", restrictions=["muu = 1"])
+    with pytest.raises(recmem.InputError, match="Did you mean mu"):
+        recmem.simulate(model, TRUTH, 10, **DESIGN)
+
+
+def test_the_planner_does_not_carry_a_criterion_to_another_scale():
+    models = ["2htm", recmem.load_model("evsd", restrictions=["c1 = 0.6"])]
+    with pytest.raises(recmem.InputError, match="restricts 'c1'"):
+        recmem.fit(models, COUNTS, **DESIGN).planning(scale=4)
+
+
+def test_p_detect_comes_from_the_plain_2htm_wherever_it_is_listed():
+    first, second = (
+        recmem.load_study(example={"participants": 1}, models=models).rt_trials.p_detect
+        for models in (["2htm"], ["2htm-dn0", "2htm"])
+    )
+    np.testing.assert_allclose(first, second, atol=1e-3)

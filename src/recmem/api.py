@@ -66,6 +66,7 @@ def simulate(
     recipe = validated(ModelSettings, model, "The model").recipe("The model")
     source = validated(Source, design, "The design")
     data = blank_data(source.stated_design(), recipe)
+    recipe.check_names([data])
     stated = {name: np.atleast_1d(value).tolist() for name, value in parameters.items()}
     population = stated_population(recipe, data, stated)
     trees, sizes = population.engine.model.trees, np.atleast_1d(trials)

@@ -62,6 +62,7 @@ SAVED = {
     "a code for no RT": CLEAN.replace(",\n", ",-999\n"),
     "strength of lures": CLEAN.replace("new,,1", "new,weak,1"),
     "joined files": CLEAN.replace("007,old,s", CLEAN.split()[0] + "\n007,old,s"),
+    "write.table with empty cells": CLEAN.replace(",", "\t").replace("\n", '\n"1"\t', 5),
     "write.table": CLEAN.replace(",,", ",NA,")
     .replace(",\n", ",NA\n")
     .replace(",", " ")

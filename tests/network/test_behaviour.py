@@ -96,6 +96,11 @@ def test_a_faulty_cell_is_named_with_its_row(counted, trials, column, value, mes
     [
         (lambda trials: trials.drop(columns="rt"), r"behaviour\.columns\.rt"),
         (lambda trials: trials.assign(rt=trials.rt / 1000), "rt_unit to s"),
+        (lambda trials: trials.assign(rt=0), "no test trial with both"),
+        (
+            lambda t: t.assign(rt=t.rt.where(t.participant != "001", t.rt / 1000)),
+            "a mix of seconds",
+        ),
         (lambda trials: trials.assign(rt=900), "deadline_ms"),
         (lambda trials: trials.assign(rt=""), "no test trial with both"),
         (lambda trials: trials.assign(list=""), "no test trials"),

@@ -72,6 +72,7 @@ def test_a_users_images_can_be_dealt_again_into_balanced_lists(pictures):
     ("spoil", "message"),
     [
         (lambda path: Image.new("L", (9, 6), 128).save(path), "row 1, column 1.*neither black"),
+        (lambda path: Image.new("I;16", (9, 6), 3000).save(path), "neither black"),
         (lambda path: Image.new("RGBA", (9, 6)).save(path), "opaque"),
         (lambda path: Image.new("1", (6, 9)).save(path), "6 × 9 pixels.*same size"),
         (lambda path: Image.new("1", (400, 400)).save(path), "limit is 90,000"),

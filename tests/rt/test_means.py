@@ -56,3 +56,9 @@ def test_a_participant_without_a_cell_is_counted(trials):
 def test_a_range_must_ascend():
     with pytest.raises(ValidationError, match="shortest RT first"):
         RtSettings(range=(3000, 200))
+
+
+@pytest.mark.parametrize("limits", [(0.2, 5), (0.3, 3000), (0, 10)])
+def test_a_range_in_seconds_is_refused(limits):
+    with pytest.raises(ValueError, match="looks like seconds"):
+        RtSettings(unit="s", range=limits)

@@ -16,7 +16,6 @@ from recmem.report.rt import rt_section
 from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.means import describe
-from recmem.rt.settings import RtSettings
 from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
 from recmem.tidy import read_csv, write_csv
 
@@ -46,7 +45,7 @@ def report(trials, folder, samples=0, has_p_detect=True):
         effects = with_bootstrap(tests, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
         inputs.rt_effects = saved(effects, "effects")
         inputs.rt_model = saved(analysis.summary, "model")
-    section = rt_section(inputs, RtSettings().model_dump(), NOTE)
+    section = rt_section(inputs, {"model": "2htm", "range": None}, NOTE)
     assert all(NOTE in block.note for block in section.blocks if isinstance(block, Table))
     write_page(folder / "report.html", "Test", [section])
     lines = (folder / "report.html").read_text().splitlines()

@@ -145,3 +145,12 @@ def test_results_that_snakemake_has_no_record_of_are_made_again(first_run, folde
     renewed = small.tables(folder, "small/tables/mimicry_sums.csv")
     assert renewed == small.clean_tables(folder, first_run.project, "small/tables/mimicry_sums.csv")
     assert renewed[sums] != first_run.tables[sums]
+
+
+def test_results_renamed_with_their_study_are_not_trusted(folder, snakemake):
+    (folder / small.STUDY).rename(folder / "config/studies/renamed.yaml")
+    (folder / "results/small").rename(folder / "results/renamed")
+    small.trials(people=3).to_csv(folder / small.TRIALS, index=False)
+    run = snakemake(folder, fits := "results/renamed/tables/fits.csv")
+    assert run.rules == Counter(fit=2, fit_tables=1)
+    assert b"=1+1" not in (folder / fits).read_bytes()

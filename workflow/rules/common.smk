@@ -22,7 +22,11 @@ SNAKEMAKE_MB, MINUTES_TO_START = 300, 3
 with reported_errors():
     CONFIG = read_config(config)
     PLANS = study_plans(CONFIG)
-    RECORDS = working_folder.records_marker()
+
+
+def records(wildcards):
+    with reported_errors():
+        return str(working_folder.records_marker(wildcards.get("study", "network")))
 
 
 def prepare_folder():

@@ -1,6 +1,6 @@
 rule example_trials:
     input:
-        records=RECORDS,
+        records=records,
     output:
         **table_outputs("example", "Data"),
     log:
@@ -15,7 +15,7 @@ rule example_trials:
 
 rule describe_data:
     input:
-        records=RECORDS,
+        records=records,
         counts=every_participant,
         models=models_of("fits"),
         exclusions=planned(lambda plan, wildcards: plan.index.exclusions),
@@ -34,7 +34,7 @@ rule describe_data:
 
 rule fit:
     input:
-        records=RECORDS,
+        records=records,
         counts=planned(lambda plan, wildcards: plan.chunks[int(wildcards.chunk)]),
         models=models_of("fits"),
     output:
@@ -97,7 +97,7 @@ rule parameter_tables:
 
 rule aggregate:
     input:
-        records=RECORDS,
+        records=records,
         counts=every_participant,
         models=models_of("fits"),
     output:

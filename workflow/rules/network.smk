@@ -8,7 +8,7 @@ wildcard_constraints:
 
 rule network_items:
     input:
-        records=RECORDS,
+        records=records,
     output:
         lists="results/network/items.npz",
     log:
@@ -140,7 +140,7 @@ rule network_retention:
 
 rule network_behaviour:
     input:
-        records=RECORDS,
+        records=records,
     output:
         counts=network_table("long_responses", "Long responses"),
         tests=network_table("behaviour_tests", "Judgment ANOVA"),

@@ -1,6 +1,6 @@
 rule mimicry:
     input:
-        records=RECORDS,
+        records=records,
         counts=participant_counts,
         models=models_of("mimicry"),
     output:
@@ -17,7 +17,7 @@ rule mimicry:
 
 rule recovery:
     input:
-        records=RECORDS,
+        records=records,
         counts=participant_counts,
         models=models_of("recovery"),
     output:
@@ -34,7 +34,7 @@ rule recovery:
 
 rule bootstrap:
     input:
-        records=RECORDS,
+        records=records,
         counts=participant_counts,
         models=models_of("bootstrap"),
     output:
@@ -99,7 +99,7 @@ rule bootstrap_tables:
 
 rule experiments:
     input:
-        records=RECORDS,
+        records=records,
         pilot=planned(lambda plan, wildcards: plan.index.pilot),
         models=models_of("planning"),
     output:

@@ -62,5 +62,5 @@ def report_settings(plan, wildcards):
         "name": plan.name,
         "seed": CONFIG.seed,
         "example": bool(plan.study.example),
-        "rt": plan.study.rt.model_dump(exclude={"shard_size"}),
+        "rt": state_settings(plan),
     }

@@ -6,6 +6,7 @@ from itertools import compress, product
 from recmem.data.design import ONLY_SESSION, STIMULI, DataSet, Design, Tree
 from recmem.errors import InputError
 from recmem.models.recipe import Recipe
+from recmem.text import listed
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ def planned_data(pilot: DataSet, cell: Cell, recipes: tuple[Recipe, ...]) -> Dat
         return replace(
             pilot, counts=tuple(cell.trials * (c in firsts) for c in range(len(pilot.counts)))
         )
+    if cell.scale not in (None, pilot.design.scale):
+        for recipe in recipes:
+            _check_free_of_scale(recipe, pilot)
     trials = dict.fromkeys(compress(pilot.design.trees, pilot.filled_trees), cell.trials)
     if cell.new_share is not None:
         studied = [tree.condition for tree in trials if tree.studied]
@@ -59,3 +63,13 @@ def planned_data(pilot: DataSet, cell: Cell, recipes: tuple[Recipe, ...]) -> Dat
     design = Design(pilot.design.task, cell.scale or pilot.design.scale, tuple(trials))
     counts = tuple(n * (rating == 0) for n in trials.values() for rating in range(design.scale))
     return replace(pilot, counts=counts, categories=design.categories, design=design)
+
+
+def _check_free_of_scale(recipe: Recipe, pilot: DataSet) -> None:
+    quantities = recipe.build(pilot).quantities.items()
+    numbered = [name for name, q in quantities if q.symbol[-1].isdigit() and not q.memory]
+    if tied := recipe.constrained(numbered):
+        raise InputError(
+            f"Model {recipe.name} restricts {listed(tied)}, which would mean something else on "
+            "another scale. Remove 'planning.scale', or plan with other 'planning.models'."
+        )

@@ -68,10 +68,16 @@ def find_layout(rows: Rows, expected: Collection[str], where: object) -> Layout:
         names = [f"V{column}" for column in range(1, _extent(header) + 1)]  # as R names them
         return Layout(tuple(names), place, max(map(len, rows)))
     header = header[: _extent(header)]
-    if below and all(_extent(row) == len(rows[place]) + 1 for row in below):
-        header.insert(0, "")  # R's write.table gives the row names no heading
+    if _has_row_names(len(rows[place]), below):
+        header.insert(0, "")
     width = max(len(header), len(rows[place]), *map(len, below))
     return Layout(tuple(header), place + 1, width)
+
+
+def _has_row_names(headings: int, below: Rows) -> bool:
+    """R's write.table gives them no heading. Some of its rows may end in an empty cell."""
+    longer = sum(_extent(row) > headings for row in below)
+    return 2 * longer > len(below) and all(_extent(r) <= headings + 1 <= len(r) for r in below)
 
 
 def _header_row(rows: Rows, wanted: set[str]) -> int:

@@ -19,7 +19,14 @@ def likely_unit(median: float) -> str:
     return "s" if median < UNIT_BOUNDARY else "ms"
 
 
-def check_rt_unit(times: pd.Series, participants: pd.Series, unit: str, origin: str) -> None:
+def check_rt_unit(
+    times: pd.Series,
+    participants: pd.Series,
+    unit: str,
+    origin: str,
+    key: str = "'rt: {{unit: {}}}'",
+) -> None:
+    """`key` spells the setting of the unit, for the remedy."""
     medians = times.groupby(participants, observed=True).median()
     if medians.max() > SPEED_RATIO * medians.min():
         raise InputError(
@@ -31,7 +38,7 @@ def check_rt_unit(times: pd.Series, participants: pd.Series, unit: str, origin: 
         words = {"s": "seconds", "ms": "milliseconds"}
         raise InputError(
             f"{origin}: the median response time is {median:g}, which looks like {words[likely]}, "
-            f"not {words[unit]}. Set 'rt: {{unit: {likely}}}'."
+            f"not {words[unit]}. Set {key.format(likely)}."
         )
 
 

@@ -44,8 +44,10 @@ class Lineup:
 
     @property
     def threshold_model(self) -> str:
-        """The first named 2HTM, whose states the analysis of response times uses."""
-        return next((r.name for r in self.named if r.family.startswith("2htm")), "")
+        """Whose states the analysis of response times uses: the 2HTM, or else a variant."""
+        variants = [recipe for recipe in self.named if recipe.family.startswith("2htm")]
+        plain = [recipe for recipe in variants if recipe == Recipe(recipe.name, "2htm")]
+        return next((recipe.name for recipe in (*plain, *variants)), "")
 
     @property
     def compared(self) -> list[tuple[str, str]]:

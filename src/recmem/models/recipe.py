@@ -1,6 +1,6 @@
 """How to build a model for any participant: a family or a file, with bounds and restrictions."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import lru_cache
@@ -67,6 +67,12 @@ class Recipe:
         return {("=", a, b) for group in equal for a, b in permutations(group, 2)} | {
             ("<", a, b) for terms in orders for a, b in combinations(terms, 2)
         }
+
+    def constrained(self, names: Collection[str]) -> list[str]:
+        """Those of these parameters that a bound or a restriction mentions."""
+        written = set(parameter_names([t for r in self._restrictions for t in r.terms]))
+        written |= {name for key in self._bounds for name in (key, *matching(names, key))}
+        return [name for name in names if written & {name, typeable(name)}]
 
     def file_equations(self) -> Equations:
         return parse_model(self.text, self.file, self._bounds, self._restrictions)

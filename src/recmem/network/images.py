@@ -56,7 +56,7 @@ def _read(path: Path) -> Bools:
                     f"{path} is {image.width} × {image.height} pixels, and the limit is "
                     f"{MAX_PIXELS:,} in all. Scale the images down."
                 )
-            colours = np.asarray(image.convert("RGBA"))
+            colours = np.asarray(_in_eight_bits(image).convert("RGBA"))
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"{path} cannot be read ({error}). Save it again as a PNG.") from error
     white = np.all(colours == WHITE, axis=2)
@@ -67,6 +67,13 @@ def _read(path: Path) -> Bools:
             "neither black nor white. Threshold the image and save it as an opaque PNG."
         )
     return white
+
+
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """Pillow would clip 16-bit greys at 255, which turns nearly all of them white."""
+    if not image.mode.startswith("I"):
+        return image
+    return Image.fromarray(np.ceil(np.asarray(image) / 257).clip(0, 255).astype(np.uint8))
 
 
 def _size(image: Bools) -> str:

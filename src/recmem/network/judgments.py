@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.data import cells
-from recmem.data.plausibility import likely_unit
+from recmem.data.plausibility import check_rt_unit
 from recmem.data.table import Block, open_table
 from recmem.errors import InputError
 from recmem.network.settings import LISTS, ROLES, Behaviour
@@ -104,13 +104,9 @@ def _milliseconds(trials: pd.DataFrame, unit: str, path: Path) -> pd.Series:
             f"{path}, row {trial.row}: the response time {trial.rt:g} is negative. "
             "Leave the cell empty if there was no response."
         )
-    answered = trials.rt[trials.response != ""].dropna()
-    if answered.empty:
+    times = trials.rt.where(trials.rt > 0)  # programs write 0 where they timed nothing
+    if not (answered := (trials.response != "") & times.notna()).any():
         raise InputError(f"{path} has no test trial with both a response and a response time.")
-    if (likely := likely_unit(answered.median())) != unit:
-        raise InputError(
-            f"{path}: the median response time is {answered.median():g}, which is hardly in "
-            f"{unit}. Set {KEY}.rt_unit to {likely}."
-        )
+    check_rt_unit(times[answered], trials.participant, unit, str(path), f"{KEY}.rt_unit to {{}}")
     # Rounding keeps a response given exactly at the deadline on the right side of it.
-    return (trials.rt * 1000).round(6) if unit == "s" else trials.rt
+    return (times * 1000).round(6) if unit == "s" else times

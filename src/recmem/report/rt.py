@@ -10,6 +10,7 @@ import pandas as pd
 from recmem.data.design import ONLY_SESSION
 from recmem.report import apa
 from recmem.report.blocks import Block, Picture, Section, Table
+from recmem.report.terms import model_name
 from recmem.rt.trimming import DEVIATIONS, FASTEST_MS
 from recmem.tidy import read_csv
 
@@ -81,7 +82,7 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
     )
     blocks.append(Picture(f"{caption} {note}".strip(), inputs.rt_png))
     effects, summary = read_csv(inputs.rt_effects), read_csv(inputs.rt_model)
-    blocks += _model_blocks(effects, summary, pooled.trials.sum(), note)
+    blocks += _model_blocks(effects, summary, pooled.trials.sum(), settings["model"], note)
     return Section("Response times", blocks)
 
 
@@ -137,7 +138,7 @@ def _means_table(means: pd.DataFrame, note: str) -> Table:
 
 
 def _model_blocks(
-    effects: pd.DataFrame, summary: pd.DataFrame, trials: int, note: str
+    effects: pd.DataFrame, summary: pd.DataFrame, trials: int, model: str, note: str
 ) -> Iterator[Block]:
     fit = summary.iloc[0]
     if effects.empty:
@@ -147,7 +148,7 @@ def _model_blocks(
         f"The mixed model {fit.formula} was fitted by maximum likelihood to {fit.trials:,} trials "
         f"of {fit.participants:,} participants, with sum contrasts. Detection probability "
         "(p_detect) is the probability that a response came from the detect-old state, given the "
-        "participant's 2HTM estimates. Each effect has a likelihood-ratio test."
+        f"participant's {model_name(model)} estimates. Each effect has a likelihood-ratio test."
     ]
     if lacking := trials - fit.trials:
         method.append(f"Another {lacking:,} trials have no detection probability and are left out.")

@@ -22,7 +22,11 @@ class RtSettings(Settings):
 
     @field_validator("range")
     @classmethod
-    def _ascending(cls, limits: tuple[float, float] | None) -> tuple[float, float] | None:
+    def _ascending_milliseconds(
+        cls, limits: tuple[float, float] | None
+    ) -> tuple[float, float] | None:
         if limits and not limits[0] < limits[1]:
             raise ValueError("give the shortest RT first and then a longer one, both in ms")
+        if limits and (0 < limits[0] < 1 or limits[1] < 50):
+            raise ValueError("this looks like seconds. Give it in ms, whatever the file's unit")
         return limits

@@ -3,7 +3,9 @@
 import re
 import shutil
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+from secrets import token_hex
 
 import filelock
 
@@ -18,16 +20,20 @@ RUNNING = filelock.FileLock(STATE / "lock", blocking=False, thread_local=False)
 FINAL_OUTPUT = re.compile(r"results/\{study[^/]*\}/((?:tables|figures)/[^{}]+|equations)")
 
 
-def records_marker() -> Path:
-    """A file that is lost, and made anew, with Snakemake's records of how results were made.
+@cache
+def records_marker(branch: str) -> Path:
+    """A file that changes whenever Snakemake's records may not be those of results/BRANCH.
 
-    Snakemake trusts a result of which it has no record. The first jobs of each branch depend on
-    this file, so that such results are made again.
+    Snakemake trusts a result of which it has no record, as after its records were deleted or a
+    folder of results was renamed. The first jobs of each branch depend on this file, which has
+    a twin among the results. If the two differ, both are made anew, and so are the results.
     """
-    marker = STATE / "records"
-    if not marker.exists():
-        STATE.mkdir(parents=True, exist_ok=True)
-        marker.touch()
+    marker, twin = STATE / "records" / branch, Path("results", branch, ".records")
+    if not (marker.exists() and twin.exists() and marker.read_bytes() == twin.read_bytes()):
+        token = token_hex()
+        for path in (marker, twin):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(token)
     return marker
 
 
