@@ -16,6 +16,7 @@ from recmem.rt.terms import model_terms
 
 PROJECT = Path(__file__).parents[1]
 REFERENCE = PROJECT.parent / "shared/data/simulated_mixed_model.csv"
+FITS = 501  # together they take about as long as one fit of the faster peer
 # Written out, since mixedlm reads no brackets in the fixed part.
 FORMULA = (
     "rt ~ session + strength + p_detect + session:strength + session:p_detect"
@@ -30,7 +31,7 @@ def rows():
         simulate = runpy.run_path(PROJECT / "tests/rt/trials.py")["simulated_trials"]
         trials = simulate(np.random.default_rng(1)).drop(columns="condition")
     trials["cell"] = trials.participant + ":" + trials.session
-    ours_s, ours = np.median([recmem_fit(trials) for _ in range(21)], axis=0)
+    ours_s, ours = np.median([recmem_fit(trials) for _ in range(FITS)], axis=0)
     peers = {"lme4": (lme4_fit(trials), 1000), "mixedlm": (mixedlm_fit(trials), 400)}
     best = min([thorough_deviance(trials), *(fit[1] for fit, _ in peers.values() if fit)])
     for peer, (fit, target) in peers.items():

@@ -84,10 +84,11 @@ def generation(net1, base):
 def training(base):
     learning, net2 = SETTINGS.learning, SETTINGS.net2
     learning_curve(base, learning, net2.model_copy(update={"epochs": 1}), SEED, 1)  # compiles
+    runs = range(1, net2.replications + 1)  # together they take about as long as the peer's sample
     row = {
         "work": f"A NET2 run of {net2.epochs} epochs",
         "peer": f"PyTorch, extrapolated from {PEER_EPOCHS} epochs",
-        "ours_s": seconds(learning_curve, base, learning, net2, SEED, 1),
+        "ours_s": np.mean([seconds(learning_curve, base, learning, net2, SEED, n) for n in runs]),
         "peer_s": None,
         "target": 200,
         "accuracy": "",

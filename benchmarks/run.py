@@ -46,7 +46,9 @@ def judged(row):
     if row.get("peer_s") is None:
         return ("peer absent" if row.get("peer") else ""), False
     ratio, target = row["peer_s"] / row["ours_s"], row.get("target")
-    return f"{ratio:,.1f} ×" + (f" (target {target:,})" if target else ""), ratio < (target or 0)
+    return f"{ratio:,.1f} ×" + (f" (target {target:,})" if target else ""), bool(
+        ratio < (target or 0)
+    )
 
 
 def main(names):

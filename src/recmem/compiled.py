@@ -8,13 +8,13 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
 from filelock import FileLock
+from numba._dispatcher import compute_fingerprint
 from numba.core.caching import UserProvidedCacheLocator
 from platformdirs import user_cache_dir
 
@@ -40,14 +40,18 @@ def inlined(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
 
+    versions: dict[bytes, Any] = {}
+
     def call(*arguments: Any) -> Any:
-        return _compiled(function, tuple(map(numba.typeof, arguments)))(*arguments)
+        # Working out the types in Python can take longer than the kernel does.
+        if (types := compute_fingerprint(arguments)) not in versions:
+            versions[types] = _compiled(function, tuple(map(numba.typeof, arguments)))
+        return versions[types](*arguments)
 
     call.__doc__ = function.__doc__
     return cast(Function, call)
 
 
-@cache
 def _compiled(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
     folder = _cache_folder(function)
     try:

@@ -57,7 +57,7 @@ class Network:
 
 def grouped(layer: Singles | Floats) -> Singles:
     """A layer as [group, input, unit], for `net_inputs`. Its last unit fills up the last group."""
-    rows = np.pad(layer, ((0, -len(layer) % UNITS_AT_ONCE), (0, 0)), mode="edge")
+    rows = layer.take(np.arange(len(layer) + -len(layer) % UNITS_AT_ONCE), axis=0, mode="clip")
     groups = rows.reshape(-1, UNITS_AT_ONCE, layer.shape[1]).transpose(0, 2, 1)
     return np.ascontiguousarray(groups, np.float32)
 

@@ -125,9 +125,10 @@ def _cross_products(trials: pd.DataFrame, cell: Ints, strength: Ints, strengths:
 
 
 def _codes(labels: pd.Series) -> tuple[Ints, list[str]]:
-    codes, found = pd.factorize(labels, use_na_sentinel=False)
-    ordered = levels(map(str, found))
-    return pd.Index(ordered).get_indexer(found.astype(str))[codes], ordered
+    codes, found = labels.array.factorize(use_na_sentinel=False)
+    names = list(map(str, np.asarray(found)))
+    places = {name: place for place, name in enumerate(levels(names))}
+    return np.array([places[name] for name in names], int)[codes], list(places)
 
 
 def _sum_coding(count: int) -> Floats:
