@@ -12,6 +12,8 @@ MISSING = frozenset(
 ) | {"undefined", ".", "-", "--", "–", "—", "?", "[]"}
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*(?P<decimals>(?!\1)[.,][0-9]*)?")
 SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}\b)")
+# No median response takes under 50 ms or over 50 s, so the number tells its unit.
+UNIT_BOUNDARY = 50
 
 
 def folded(text: str) -> str:
@@ -85,3 +87,7 @@ def count(text: str) -> int:
     if value > limits.LARGEST_COUNT:
         raise ValueError(f"is more than {limits.LARGEST_COUNT:,}, which is recmem's limit")
     return int(value)
+
+
+def likely_unit(time: float) -> str:
+    return "s" if time < UNIT_BOUNDARY else "ms"

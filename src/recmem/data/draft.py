@@ -16,9 +16,8 @@ from recmem.data.guesses import (
     guess_trial_columns,
     unused_factors,
 )
-from recmem.data.plausibility import likely_unit
 from recmem.data.selection import LABELS
-from recmem.data.source import Source
+from recmem.data.source import matching_files
 from recmem.data.table import open_table
 from recmem.data.trials import ROLES
 from recmem.errors import InputError
@@ -32,7 +31,7 @@ def draft_study(path: Path, written_as: str) -> str:
 
     Of a pattern's files, the first stands for all.
     """
-    first = Source.model_construct(trials=str(path)).files()[0]
+    first = matching_files(path.expanduser())[0]
     table = open_table(first, [*ROLES, "id", "subject"])
     block = next(table.blocks(p for p, name in enumerate(table.header) if name), None)
     if block is None:
@@ -143,4 +142,4 @@ def _rt_lines(guess: Guess) -> list[str]:
     if "rt" not in guess.roles:
         return []
     median = float(np.nanmedian(guess.block.numbers(guess.roles["rt"])))
-    return [f"rt: {{unit: {likely_unit(median)}}}  # the median is {median:g}"]
+    return [f"rt: {{unit: {cells.likely_unit(median)}}}  # the median is {median:g}"]

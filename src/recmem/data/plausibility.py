@@ -3,20 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from recmem.data.cells import likely_unit
 from recmem.data.design import SIDES, DataSet
 from recmem.errors import InputError
 from recmem.text import quoted
 
-# No median response takes under 50 ms or over 50 s, so the number tells its unit.
-UNIT_BOUNDARY = 50
-# Nor is anyone this many times faster or slower than another.
+# Nobody is this many times faster or slower than another.
 SPEED_RATIO = 200
 # Below chance by this many standard errors is rare by luck: 1 participant in 200.
 FAR_BELOW_CHANCE = -2.58
-
-
-def likely_unit(median: float) -> str:
-    return "s" if median < UNIT_BOUNDARY else "ms"
 
 
 def check_rt_unit(

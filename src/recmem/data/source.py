@@ -151,13 +151,18 @@ class Source(Settings):
         return path.relative_to(Path(*fixed)).with_suffix("").as_posix()
 
     def files(self) -> list[Path]:
-        pattern = str(path := self._pattern)
-        if path.exists() or not glob.has_magic(pattern):
-            require_file(path)
-            return [path]
-        matches = sorted(glob.glob(pattern, recursive=True), key=label_order)  # noqa: PTH207
-        # Excel keeps a lock file, ~$name.xlsx, beside each open workbook.
-        files = [p for p in map(Path, matches) if p.is_file() and not p.name.startswith("~$")]
-        if not files:
-            raise InputError(f"No file matches {quoted(pattern)} in {Path.cwd()}.")
-        return files
+        return matching_files(self._pattern)
+
+
+def matching_files(path: Path) -> list[Path]:
+    """The file of this name, or else those that it matches as a pattern."""
+    pattern = str(path)
+    if path.exists() or not glob.has_magic(pattern):
+        require_file(path)
+        return [path]
+    matches = sorted(glob.glob(pattern, recursive=True), key=label_order)  # noqa: PTH207
+    # Excel keeps a lock file, ~$name.xlsx, beside each open workbook.
+    files = [p for p in map(Path, matches) if p.is_file() and not p.name.startswith("~$")]
+    if not files:
+        raise InputError(f"No file matches {quoted(pattern)} in {Path.cwd()}.")
+    return files

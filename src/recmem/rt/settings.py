@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
+from recmem.data.cells import likely_unit
 from recmem.settings import Settings
 
 
@@ -27,6 +28,6 @@ class RtSettings(Settings):
     ) -> tuple[float, float] | None:
         if limits and not limits[0] < limits[1]:
             raise ValueError("give the shortest RT first and then a longer one, both in ms")
-        if limits and (0 < limits[0] < 1 or limits[1] < 50):
+        if limits and (0 < limits[0] < 1 or likely_unit(limits[1]) == "s"):
             raise ValueError("this looks like seconds. Give it in ms, whatever the file's unit")
         return limits
