@@ -10,15 +10,17 @@ import numpy as np
 from scipy import stats
 
 import recmem
-from recmem.comparison.bootstrap import bootstrap_p
-from recmem.comparison.designs import Cell, planned_data
-from recmem.comparison.population import fitted_population, in_design
-from recmem.comparison.resampling import Replicates, parametric_bootstrap, simulate
+from recmem.analyses.bootstrap.samples import parametric_bootstrap
+from recmem.analyses.bootstrap.tables import bootstrap_p
 from recmem.data.design import DataSet, Design, Tree
 from recmem.fitting.describe import fit_records, with_intervals
 from recmem.fitting.engine import engine_of
 from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
+from recmem.simulation.designs import Cell, planned_data
+from recmem.simulation.people import fitted_people, in_design
+from recmem.simulation.replicates import Replicates
+from recmem.simulation.resampling import simulate
 from recmem.stats.classical import rate_interval
 
 MODELS = [Recipe("2htm", "2htm"), Recipe("uvsd", "uvsd")]
@@ -45,7 +47,7 @@ def sparse_pilots():
 
 def simulated(recipe, pilots, count):
     """Data sets from the model's own fits to the pilots, and the points that made them."""
-    population = fitted_population(recipe, pilots)
+    population = fitted_people(recipe, pilots)
     engine, points = population.engine, population.points.take(range(count), 0, mode="wrap")
     totals = engine.totals(np.array([pilots[0].counts], float))[0]
     counts = simulate(
@@ -118,7 +120,7 @@ def planner():
     )
     for place, recipe in enumerate(MODELS):
         people, draw = (
-            in_design(fitted_population(recipe, pilots), recipe, planned),
+            in_design(fitted_people(recipe, pilots), recipe, planned),
             np.random.default_rng(2),
         )
         totals, wins = people.engine.totals(np.array([planned.counts], float))[0], []

@@ -17,11 +17,12 @@ import pandas as pd
 from search_accuracy import EXHAUSTIVE, SHARED, mimicry_data
 
 import recmem
-from recmem.comparison.resampling import Replicates, cross_fit
+from recmem.base.settings import read_yaml
 from recmem.fitting.fits import batches
 from recmem.fitting.search import QUICK, search
 from recmem.models.files import parse_model
-from recmem.settings import read_yaml
+from recmem.simulation.cross_fit import cross_fit
+from recmem.simulation.replicates import Replicates
 
 SAMPLE = 12
 TARGETS = {("word", "2htm"): 3500, ("word", "uvsd"): 12_000}

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import yaml
 
-from recmem.example import example_trials
+from recmem.simulation.example import example_trials
 
 PROJECT = Path(__file__).parents[1]
 SHARED = PROJECT.parent / "shared"

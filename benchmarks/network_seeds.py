@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.error_tables import curve_rows, error_tests, final_errors
 from recmem.network.matching import matching_tests
 from recmem.network.material import distorted_base, pseudo_base

@@ -9,16 +9,16 @@ from pathlib import Path
 import pandas as pd
 from scipy.stats import binomtest
 
+from recmem.base.seeds import stream
 from recmem.data.read import data_from_trials
 from recmem.data.source import Source
-from recmem.example import example_trials
 from recmem.fitting.describe import fit_records
 from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
 from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.states import rt_trials
-from recmem.seeds import stream
+from recmem.simulation.example import example_trials
 
 SEED, ALPHA, SAMPLES = 1, 0.05, 200
 HITS_TO_RETAIN = 10  # (1 + 10) / (1 + SAMPLES) is the first p above ALPHA

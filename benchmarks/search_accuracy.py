@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 import recmem
-from recmem.comparison.resampling import Replicates, simulate
 from recmem.fitting.fits import batches
 from recmem.fitting.search import QUICK, THOROUGH, Effort, search
+from recmem.simulation.replicates import Replicates
+from recmem.simulation.resampling import simulate
 
 SHARED = Path(__file__).parents[2] / "shared"
 # At least 2,000 descents a fit, and more wherever the best optimum is rare.

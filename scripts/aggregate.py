@@ -1,4 +1,4 @@
-from recmem.comparison.summaries import aggregate_table
+from recmem.analyses.aggregate.tables import aggregate_table
 from recmem.data.aggregate import aggregated
 from recmem.fitting.describe import fit_records
 from recmem.fitting.tables import fits_table, predictions_table

@@ -1,5 +1,6 @@
-from recmem.comparison.resampling import Replicates, parametric_bootstrap
+from recmem.analyses.bootstrap.samples import parametric_bootstrap
 from recmem.models.lineup import Lineup
+from recmem.simulation.replicates import Replicates
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import hand_on, stored, stored_datasets
 

@@ -1,4 +1,4 @@
-from recmem.comparison.bootstrap import bootstrap_tables
+from recmem.analyses.bootstrap.tables import bootstrap_tables
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import handed_on
 from recmem.workflow.tables import read_tables, write_tables

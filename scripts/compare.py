@@ -1,4 +1,4 @@
-from recmem.comparison.summaries import comparison_tables
+from recmem.analyses.comparison.tables import comparison_tables
 from recmem.models.lineup import Lineup
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import stored

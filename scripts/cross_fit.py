@@ -1,5 +1,6 @@
-from recmem.comparison.resampling import Replicates, cross_fit
 from recmem.models.lineup import Lineup
+from recmem.simulation.cross_fit import cross_fit
+from recmem.simulation.replicates import Replicates
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import hand_on, stored, stored_datasets
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from recmem.models.export import write_equations
+from recmem.analyses.inputs.equations import write_equations
 from recmem.models.lineup import Lineup
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import stored, stored_datasets

@@ -1,4 +1,4 @@
-from recmem.example import example_trials
+from recmem.simulation.example import example_trials
 from recmem.workflow.job import Job, run
 from recmem.workflow.tables import write_tables
 

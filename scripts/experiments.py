@@ -1,7 +1,7 @@
-from recmem.comparison.designs import Cell
-from recmem.comparison.experiments import run_experiments
-from recmem.comparison.resampling import Replicates
+from recmem.analyses.planning.experiments import run_experiments
 from recmem.models.lineup import Lineup
+from recmem.simulation.designs import Cell
+from recmem.simulation.replicates import Replicates
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import hand_on, stored, stored_datasets
 

@@ -1,4 +1,4 @@
-from recmem.fitting.fia import fia_table
+from recmem.analyses.fia.penalty import fia_table
 from recmem.models.lineup import Lineup
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run

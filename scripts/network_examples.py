@@ -1,7 +1,7 @@
 from recmem.network.base import Base
 from recmem.network.items import Items
-from recmem.plots.network_items import draw_examples
-from recmem.plots.style import saved_figure
+from recmem.network.items_figure import draw_examples
+from recmem.presentation.style import saved_figure
 from recmem.workflow.job import Job, run
 
 

@@ -1,5 +1,5 @@
-from recmem.plots import network
-from recmem.plots.style import saved_figure
+from recmem.network import figures as network
+from recmem.presentation.style import saved_figure
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run
 

@@ -1,7 +1,7 @@
+from recmem.network.report.results import Results
+from recmem.network.report.sections import TITLE, network_sections
 from recmem.network.settings import NetworkSettings
-from recmem.report.network import TITLE, network_sections
-from recmem.report.network_results import Results
-from recmem.report.page import provenance, write_page
+from recmem.presentation.page import provenance, write_page
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run
 

@@ -1,9 +1,9 @@
+from recmem.base.seeds import stream
 from recmem.network.base import Base
 from recmem.network.items import Items
 from recmem.network.settings import NetworkSettings
 from recmem.network.stimulus_images import write_images
 from recmem.network.trial_list import plan_experiment
-from recmem.seeds import stream
 from recmem.tidy import write_csv
 from recmem.workflow.job import Job, run
 

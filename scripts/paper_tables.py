@@ -1,5 +1,6 @@
-from recmem.report.markup import write_markup
-from recmem.report.study_tables import comparison_table, nested_table, table1
+from recmem.analyses.comparison.paper_tables import comparison_table, nested_table
+from recmem.analyses.fits.table1 import table1
+from recmem.presentation.markup import write_markup
 from recmem.workflow.job import Job, run
 from recmem.workflow.tables import read_tables
 

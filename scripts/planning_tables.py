@@ -1,5 +1,5 @@
-from recmem.comparison.planning import planning_tables
-from recmem.study import PlanningSettings
+from recmem.analyses.planning.settings import PlanningSettings
+from recmem.analyses.planning.tables import planning_tables
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import handed_on
 from recmem.workflow.tables import write_tables

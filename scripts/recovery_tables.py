@@ -1,4 +1,4 @@
-from recmem.comparison.recovery import recovery_tables
+from recmem.analyses.recovery.tables import recovery_tables
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run
 from recmem.workflow.store import handed_on

@@ -1,5 +1,5 @@
-from recmem.plots.rt import draw_rt_by_state
-from recmem.plots.style import saved_figure
+from recmem.presentation.style import saved_figure
+from recmem.rt.figure import draw_rt_by_state
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run
 

@@ -1,5 +1,5 @@
-from recmem.report.markup import write_markup
-from recmem.report.rt import effects_table
+from recmem.presentation.markup import write_markup
+from recmem.rt.section import effects_table
 from recmem.tidy import read_csv
 from recmem.workflow.job import Job, run
 

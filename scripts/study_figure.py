@@ -1,12 +1,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from recmem.plots.diagrams import draw_models
-from recmem.plots.mimicry import draw_mimicry
-from recmem.plots.ratings import draw_ratings
-from recmem.plots.rocs import draw_rocs
-from recmem.plots.simulations import draw_bootstrap, draw_planning, draw_recovery
-from recmem.plots.style import saved_figure
+from recmem.analyses.aggregate.figure import draw_rocs
+from recmem.analyses.bootstrap.figure import draw_bootstrap
+from recmem.analyses.fits.diagrams import draw_models
+from recmem.analyses.fits.ratings_figure import draw_ratings
+from recmem.analyses.mimicry.figure import draw_mimicry
+from recmem.analyses.planning.figure import draw_planning
+from recmem.analyses.recovery.figure import draw_recovery
+from recmem.presentation.style import saved_figure
 from recmem.workflow.job import Job, run
 from recmem.workflow.tables import read_tables
 

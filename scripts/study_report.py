@@ -1,7 +1,7 @@
-from recmem.report.context import Results
-from recmem.report.page import provenance, write_page
-from recmem.report.rt import rt_section
-from recmem.report.study import EXAMPLE, NO_RT, study_sections
+from recmem.analyses.report.page import EXAMPLE, NO_RT, study_sections
+from recmem.presentation.page import provenance, write_page
+from recmem.presentation.results import Results
+from recmem.rt.section import rt_section
 from recmem.workflow.job import Job, run
 from recmem.workflow.tables import read_tables
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.stats.anova import anova
 
 # From afex 1.2.1: aov_ez("id", "y", scores([5, 8, 4]), within = c("a", "b"), between = ...).

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from recmem.cli import main
-from recmem.example import example_trials
-from recmem.loading import load_data
-from recmem.study import read_study
+from recmem.simulation.example import example_trials
+from recmem.study.loading import load_data
+from recmem.study.settings import read_study
 from recmem.workflow.configuration import read_config
 
 

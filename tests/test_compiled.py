@@ -8,18 +8,18 @@ import sys
 import pytest
 from running import write_files
 
-from recmem.sources import PACKAGE
+from recmem.base.fingerprints import PACKAGE
 
 FILES = {
     "recmem/factor.py": """
-from recmem.compiled import inner
+from recmem.kernels.compiled import inner
 
 @inner
 def factor():
     return 2
 """,
     "job.py": """
-from recmem.compiled import kernel
+from recmem.kernels.compiled import kernel
 from recmem.factor import factor
 
 @kernel

@@ -11,9 +11,9 @@ import yaml
 from running import PROJECT, snakemake, write_files
 
 import recmem
+from recmem.base.settings import read_yaml, validated
 from recmem.cli import main
-from recmem.settings import read_yaml, validated
-from recmem.study import Study
+from recmem.study.settings import Study
 
 PAGES = [PROJECT / "README.md", PROJECT / "config/README.md", *sorted(PROJECT.glob("docs/*.md"))]
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recmem.base.errors import InputError
+from recmem.base.settings import Settings, read_yaml, validated
 from recmem.data.source import Source
-from recmem.errors import InputError
-from recmem.settings import Settings, read_yaml, validated
 
 
 class Model(Settings):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from running import PROJECT, write_files
 
-from recmem import sources
+from recmem.base import fingerprints as sources
 
 SCRIPTS = sorted(PROJECT.glob("scripts/*.py"))
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 
 __all__ = ["Analysis", "InputError", "fit", "load_model", "load_study", "simulate"]
 

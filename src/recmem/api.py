@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from recmem.analysis import Analysis
-from recmem.comparison import resampling
-from recmem.comparison.designs import blank_data
-from recmem.comparison.population import stated_population
-from recmem.config import SEED
+from recmem.base.errors import InputError
+from recmem.base.settings import read_yaml, validated
 from recmem.data.source import Source
-from recmem.errors import InputError
 from recmem.models.families import FAMILIES
-from recmem.settings import read_yaml, validated
-from recmem.study import ModelSettings, Study
+from recmem.models.settings import ModelSettings
+from recmem.simulation import resampling
+from recmem.simulation.designs import blank_data
+from recmem.simulation.people import stated_people
+from recmem.simulation.replicates import Replicates
+from recmem.study.analysis import Analysis
+from recmem.study.config import SEED
+from recmem.study.settings import Study
 
 Model = str | Mapping[str, Any] | ModelSettings  # whatever a study file's `models` may list
 
@@ -68,7 +70,7 @@ def simulate(
     data = blank_data(source.stated_design(), recipe)
     recipe.check_names([data])
     stated = {name: np.atleast_1d(value).tolist() for name, value in parameters.items()}
-    population = stated_population(recipe, data, stated)
+    population = stated_people(recipe, data, stated)
     trees, sizes = population.engine.model.trees, np.atleast_1d(trials)
     countable = sizes.dtype.kind in "iuf" and (sizes >= 0).all()
     if not countable or len(sizes) not in (1, len(trees)) or participants < 1:
@@ -79,7 +81,7 @@ def simulate(
     for tree, size in zip(trees, np.resize(sizes, len(trees)), strict=True):
         totals[list(tree)] = size
     points = population.points.take(range(participants), axis=0, mode="wrap")
-    streams = resampling.Replicates(seed, "simulate", 1, participants).streams()
+    streams = Replicates(seed, "simulate", 1, participants).streams()
     counts = resampling.simulate(population.engine, points, totals, streams)
     if source.reverse and data.design:
         counts = counts.reshape(participants, -1, data.design.scale)[..., ::-1].reshape(

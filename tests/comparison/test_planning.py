@@ -3,10 +3,10 @@ import pytest
 from designs import DETECTION, PICTURE, THRESHOLD, data_of, design_of, keys_of
 
 import recmem
-from recmem.comparison.designs import Cell, planned_data
-from recmem.comparison.population import in_design, stated_population
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.models.recipe import Recipe
+from recmem.simulation.designs import Cell, planned_data
+from recmem.simulation.people import in_design, stated_people
 
 KEYS = keys_of(PICTURE)
 STATED = {"2htm": THRESHOLD, "uvsd": DETECTION}
@@ -65,7 +65,7 @@ def test_the_share_of_new_pairs_sets_their_trials():
 
 def test_another_scale_keeps_memory_and_the_middle_criterion():
     recipe, pilot = Recipe("uvsd", "uvsd"), data_of(PICTURE)
-    source = stated_population(recipe, pilot, {name: [value] for name, value in DETECTION.items()})
+    source = stated_people(recipe, pilot, {name: [value] for name, value in DETECTION.items()})
     moved = in_design(source, recipe, planned_data(pilot, Cell(50, scale=2), (recipe,)))
     found = dict(
         zip(moved.engine.model.quantities, moved.engine.quantities(moved.points)[0], strict=True)

@@ -10,9 +10,9 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 import recmem
-from recmem.comparison import resampling
-from recmem.comparison.mimicry import optimal_cutoff, recovery_rate
+from recmem.analyses.mimicry.tables import optimal_cutoff, recovery_rate
 from recmem.fitting.search import QUICK
+from recmem.simulation import resampling
 
 KEYS = keys_of(PICTURE)
 

@@ -4,7 +4,7 @@ import pytest
 from designs import DETECTION, PICTURE, THRESHOLD, keys_of
 
 import recmem
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 
 KEYS = keys_of(PICTURE)
 

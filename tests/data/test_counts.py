@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
+from recmem.base.errors import InputError
 from recmem.data.design import Tree
-from recmem.errors import InputError
 
 NAMES = ("hit", "NA", "c2", "c10")
 COUNTS = [(30, 10, 0, 40), (25, 15, 12, 8)]

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
+from recmem.base.errors import InputError
+from recmem.base.settings import read_yaml, validated
 from recmem.data.draft import draft_study
 from recmem.data.read import read_data
 from recmem.data.source import Source
-from recmem.errors import InputError
-from recmem.settings import read_yaml, validated
 
 
 def read_study(path, data):

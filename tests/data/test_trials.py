@@ -8,12 +8,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from recmem import limits
+from recmem.base import limits
+from recmem.base.errors import InputError
 from recmem.data import table
 from recmem.data.design import Tree
 from recmem.data.read import data_from_trials
 from recmem.data.source import Source
-from recmem.errors import InputError
 
 CLEAN = """participant,stimulus,strength,rating,rt
 Müller,old,weak,3,812.5

@@ -5,13 +5,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
+from recmem.base.seeds import stream
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.search import QUICK, THOROUGH, search
 from recmem.fitting.starts import generic_points, starting_points
 from recmem.fitting.tape import record
 from recmem.models.families import FAMILIES
 from recmem.models.syntax import parse_expression
-from recmem.seeds import stream
 
 families = st.sampled_from(list(FAMILIES))
 

@@ -4,8 +4,8 @@ import yaml
 from designs import PICTURE, THRESHOLD, keys_of
 
 import recmem
+from recmem.analyses.inputs.equations import model_text, write_equations
 from recmem.data.design import DataSet
-from recmem.models.export import model_text, write_equations
 from recmem.models.recipe import Recipe
 
 

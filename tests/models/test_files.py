@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recmem import limits
-from recmem.errors import InputError
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.text import read_text
 from recmem.models.bounds import with_bounds
 from recmem.models.equations import Range
 from recmem.models.expression import parameter, substitute
 from recmem.models.files import match_columns, parse_model, write_model
 from recmem.models.syntax import parse_restrictions, write_expression
-from recmem.text import read_text
 
 ANY = (-math.inf, math.inf)
 EXAMPLES = Path(__file__).parents[2] / "resources" / "models"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import recmem
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.fitting.starts import starting_points
 from recmem.models.equations import Range
 from recmem.models.expression import substitute

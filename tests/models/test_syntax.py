@@ -5,8 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from recmem import limits
-from recmem.errors import InputError
+from recmem.base import limits
+from recmem.base.errors import InputError
 from recmem.models.expression import apply, in_order, number, parameter, substitute, total
 from recmem.models.syntax import parse_expression, parse_restrictions, write_expression
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from network.judges import simulated_judgments
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.behaviour import count_long, long_response_tests
 from recmem.network.judgments import read_judgments
 from recmem.network.settings import Behaviour

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy.ndimage import label
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.images import read_items
 from recmem.network.settings import Images, Walks
 from recmem.network.walks import walk_items

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from network.plain import margin, obeys_rules, rules_met
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.candidates import distorted_patterns, fill_with_bits
 from recmem.network.lanes import to_blocks, to_rows
 from recmem.network.material import distorted_base, pseudo_base

@@ -3,7 +3,7 @@ import pytest
 from network.plain import obeys_rules
 from PIL import Image
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.settings import Stimuli
 from recmem.network.stimulus_images import write_images
 from recmem.network.trial_list import Experiment, plan_experiment

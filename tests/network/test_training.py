@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from network.plain import backpropagate, layer
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.network.associator import Network
 from recmem.network.lanes import to_blocks, to_rows
 from recmem.network.net1 import train_net1

@@ -1,8 +1,8 @@
 import pandas as pd
 
 import recmem
+from recmem.analyses.fits.table1 import table1
 from recmem.fitting.tables import mean_parameters
-from recmem.report.study_tables import table1
 
 
 def test_a_mean_that_rests_on_someone_at_ceiling_is_marked():

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recmem.report import apa
-from recmem.report.blocks import Section, Table
-from recmem.report.markup import latex, markdown
-from recmem.report.page import write_page
+from recmem.presentation import apa
+from recmem.presentation.blocks import Section, Table
+from recmem.presentation.markup import latex, markdown
+from recmem.presentation.page import write_page
 
 text = st.text("ab <>&\"'$%_#{}\\^~|*[]`", min_size=1).map(str.strip).filter(bool)
 

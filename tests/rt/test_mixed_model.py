@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rt.trials import simulated_trials
 from scipy import stats
 
-from recmem.compiled import kernel
+from recmem.kernels.compiled import kernel
 from recmem.rt.deviance import deviance, workspace
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.mixed import MixedModel

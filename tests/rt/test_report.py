@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from rt.trials import simulated_trials
 
-from recmem.plots.rt import draw_rt_by_state
-from recmem.plots.style import saved_figure
-from recmem.report.blocks import Table
-from recmem.report.page import write_page
-from recmem.report.rt import rt_section
+from recmem.presentation.blocks import Table
+from recmem.presentation.page import write_page
+from recmem.presentation.style import saved_figure
 from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
+from recmem.rt.figure import draw_rt_by_state
 from recmem.rt.means import describe
+from recmem.rt.section import rt_section
 from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
 from recmem.tidy import read_csv, write_csv
 

@@ -5,7 +5,7 @@ import shutil
 import yaml
 from running import PROJECT, snakemake, write_files
 
-from recmem.example import example_trials
+from recmem.simulation.example import example_trials
 
 PEOPLE = {"p01": "007", "p02": "NA", "p03": "a/b", "p04": "=1+1", "p05": "7"}
 CONDITIONS = {"high": "50%_$", "low": "<b>"}

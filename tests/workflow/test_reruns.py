@@ -54,7 +54,7 @@ def test_moving_and_touching_everything_reruns_nothing(folder, project, snakemak
 
 
 def test_plot_code_reruns_figures_and_reports(first_run, folder, project, snakemake, tmp_path):
-    run = snakemake(folder, project=edited_project(project, tmp_path, "plots/style.py"))
+    run = snakemake(folder, project=edited_project(project, tmp_path, "presentation/style.py"))
     assert run.rules == Counter(FIGURES | NETWORK_FIGURES)
     assert small.tables(folder) == first_run.tables
 

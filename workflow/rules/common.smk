@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from recmem.sources import code_digest
+from recmem.base.fingerprints import code_digest
 from recmem.workflow import folder as working_folder
 from recmem.workflow.configuration import read_config
 from recmem.workflow.job import reported_errors

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from recmem import limits
+from recmem.base import limits
 
 MISSING = frozenset(
     ("", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "none", "null", "#null!", "missing")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from recmem import limits
-from recmem.arrays import Ints
+from recmem.base import limits
+from recmem.base.arrays import Ints
+from recmem.base.errors import InputError
 from recmem.data import cells
 from recmem.data.design import ONLY_SESSION
 from recmem.data.selection import Filter, expected_names, filtered_by, find_columns, label
 from recmem.data.source import Source
 from recmem.data.table import Block, Table, open_table
-from recmem.errors import InputError
 
 ROLES = ("session", "participant")
 

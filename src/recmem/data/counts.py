@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from recmem import limits
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data.count_table import CountRow, open_counts, read_count_table
 from recmem.data.design import DataSet, Design
 from recmem.data.mdt import read_mdt
 from recmem.data.selection import Exclusions, Filter
 from recmem.data.source import Source
 from recmem.data.table import Table
-from recmem.errors import InputError
-from recmem.text import listed, quoted
 
 TOTAL = re.compile(r"\b(totals?|sums?|all|overall|aggregated?|gesamt|summe)\b", re.IGNORECASE)
 

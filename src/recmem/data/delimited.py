@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from recmem.base.errors import InputError
+from recmem.base.text import open_text, unreadable
 from recmem.data.layout import Layout
-from recmem.errors import InputError
-from recmem.text import open_text, unreadable
 
 TOO_LONG = (
     "there are more cells than the header has names. "

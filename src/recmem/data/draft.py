@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data import cells
 from recmem.data.design import SIDES, STIMULI, UNSTUDIED, Task, levels
 from recmem.data.guesses import (
@@ -20,8 +22,6 @@ from recmem.data.selection import LABELS
 from recmem.data.source import matching_files
 from recmem.data.table import open_table
 from recmem.data.trials import ROLES
-from recmem.errors import InputError
-from recmem.text import listed, quoted
 
 UNKNOWN = "FILL_IN"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from recmem.arrays import Bools
+from recmem.base.arrays import Bools
 from recmem.data import cells
 from recmem.data.design import SIDES, STIMULI, Task
 from recmem.data.selection import PARTICIPANT

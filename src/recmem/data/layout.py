@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from recmem.base.errors import InputError
+from recmem.base.text import listed
 from recmem.data.cells import folded, is_number, number
-from recmem.errors import InputError
-from recmem.text import listed
 
 DELIMITERS = "\t;,| "  # of two that fit equally well, the earlier is less likely to be in a cell
 HEAD_ROWS = 200

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from recmem import limits
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.text import quoted, read_text
 from recmem.data import cells
 from recmem.data.count_table import CountRow
 from recmem.data.design import ONLY_SESSION, levels
-from recmem.errors import InputError
-from recmem.text import quoted, read_text
 
 END = re.compile(r"==+")
 NUMBERED_COUNT = re.compile(r"[0-9]+\s+[0-9]+")

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from recmem.base.errors import InputError
+from recmem.base.text import quoted
 from recmem.data.cells import likely_unit
 from recmem.data.design import SIDES, DataSet
-from recmem.errors import InputError
-from recmem.text import quoted
 
 # Nobody is this many times faster or slower than another.
 SPEED_RATIO = 200

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from recmem.arrays import Bools
+from recmem.base.arrays import Bools
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data import cells
 from recmem.data.source import Source
 from recmem.data.table import Block, Table
-from recmem.errors import InputError
-from recmem.text import listed, quoted
 
 LABELS = ("session", "participant", "condition", "strength")
 VALUES_SHOWN = 20

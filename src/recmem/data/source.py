@@ -10,11 +10,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from recmem import limits
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.settings import Settings
+from recmem.base.text import listed, quoted, require_file
 from recmem.data.design import STIMULI, UNSTUDIED, Design, Task, Tree, label_order
-from recmem.errors import InputError
-from recmem.settings import Settings
-from recmem.text import listed, quoted, require_file
 
 
 def _as_typed(value: Any) -> Any:

@@ -23,13 +23,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook
 
-from recmem import limits
-from recmem.arrays import Bools, Floats, Ints
+from recmem.base import limits
+from recmem.base.arrays import Bools, Floats, Ints
+from recmem.base.errors import InputError
+from recmem.base.text import listed, open_text, quoted, require_file, suggestion, unreadable
 from recmem.data import cells
 from recmem.data.delimited import read_delimited
 from recmem.data.layout import HEAD_ROWS, Layout, find_delimiter, find_layout, names_found, split
-from recmem.errors import InputError
-from recmem.text import listed, open_text, quoted, require_file, suggestion, unreadable
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 BLOCK_CELLS = 2_000_000

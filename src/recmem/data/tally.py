@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from recmem import limits
-from recmem.arrays import Ints
+from recmem.base import limits
+from recmem.base.arrays import Ints
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data.design import STIMULI, DataSet, Design, Task, Tree, label_order
-from recmem.errors import InputError
-from recmem.text import listed, quoted
 
 
 def tally(trials: pd.DataFrame, task: Task, scale: int, origin: str) -> tuple[list[DataSet], Ints]:

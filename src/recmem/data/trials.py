@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from recmem import limits
-from recmem.arrays import Bools
+from recmem.base import limits
+from recmem.base.arrays import Bools
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data import cells
 from recmem.data.design import ONLY_SESSION, SIDES, STIMULI, UNSTUDIED, Task
 from recmem.data.selection import (
@@ -23,8 +25,6 @@ from recmem.data.selection import (
 )
 from recmem.data.source import Source, Spellings
 from recmem.data.table import Block, Table
-from recmem.errors import InputError
-from recmem.text import listed, quoted
 
 ANSWERS = ("rating", "response", "confidence")
 ROLES = (*LABELS, "stimulus", *ANSWERS, "rt")

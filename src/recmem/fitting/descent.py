@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats, Ints
-from recmem.compiled import inlined, kernel
+from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.interpreter import LANES, play, slots_for, vectors
 from recmem.fitting.objective import Quadratic, expand
 from recmem.fitting.step import Box, Scratch, propose
 from recmem.fitting.tape import Tape
-from recmem.simd import Mask, load, store, where
+from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.simd import Mask, load, store, where
 
 FIRST_DAMPING = 30.0
 LEAST_DAMPING = 1e-9

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 from recmem.fitting import records
 from recmem.fitting.engine import NEAR_BOUND, Engine

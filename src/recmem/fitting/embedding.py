@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.fitting.engine import Engine
 from recmem.fitting.search import QUICK, Fits, search
 from recmem.fitting.starts import generic_points

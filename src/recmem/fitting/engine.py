@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats, Ints
+from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.descent import Descents, Tasks, descend
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.step import Box

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 from recmem.fitting.embedding import embed
 from recmem.fitting.engine import Engine, engine_of

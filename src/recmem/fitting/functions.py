@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from recmem.compiled import inlined
-from recmem.simd import (
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import (
     Vector,
     absolute,
     bits_or,

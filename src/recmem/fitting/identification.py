@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats
+from recmem.base.arrays import Bools, Floats
 from recmem.fitting.engine import Engine
 from recmem.fitting.starts import generic_points
 from recmem.models.expression import ZERO

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.compiled import inlined, kernel
+from recmem.base.arrays import Floats
 from recmem.fitting import functions
 from recmem.fitting.tape import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT, Tape
-from recmem.simd import VECTOR_BYTES, fma, load, maximum, spread, sqrt, store, where
+from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.simd import VECTOR_BYTES, fma, load, maximum, spread, sqrt, store, where
 
 LANES = VECTOR_BYTES // 8
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats, Ints
+from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.engine import Engine
 from recmem.fitting.search import SAME_G2, Fits
 from recmem.fitting.starts import starting_points

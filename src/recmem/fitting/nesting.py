@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.errors import InputError
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
 from recmem.fitting.embedding import embed
 from recmem.fitting.engine import Engine
 from recmem.fitting.identification import identify, row_space

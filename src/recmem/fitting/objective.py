@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.compiled import inlined
+from recmem.base.arrays import Floats
 from recmem.fitting.functions import log
 from recmem.fitting.interpreter import vectors
 from recmem.fitting.tape import Tape
-from recmem.simd import Vector, fma, load, maximum, spread, store, where
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import Vector, fma, load, maximum, spread, store, where
 
 SMALLEST_PROBABILITY = 1e-100
 ROUNDING = 1e-12

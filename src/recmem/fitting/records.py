@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 
 BOUND, FIXED, SPARSE = "bound", "fixed", "sparse"

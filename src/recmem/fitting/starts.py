@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats
+from recmem.base.arrays import Bools, Floats
+from recmem.base.errors import InputError
 from recmem.data.design import label_order
-from recmem.errors import InputError
 from recmem.fitting.engine import Engine
 from recmem.fitting.interpreter import values
 

@@ -4,11 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.compiled import inlined
+from recmem.base.arrays import Floats
 from recmem.fitting.interpreter import vectors
 from recmem.fitting.objective import Quadratic, row_start
-from recmem.simd import Vector, absolute, fma, load, maximum, minimum, spread, sqrt, store, where
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import (
+    Vector,
+    absolute,
+    fma,
+    load,
+    maximum,
+    minimum,
+    spread,
+    sqrt,
+    store,
+    where,
+)
 
 
 class Box(NamedTuple):

@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from recmem.data.design import Tree, label_order
 from recmem.fitting.records import NOT_IDENTIFIED, NOT_UNIQUE, SPARSE, Estimate, Record
+from recmem.stats.chi_square import chi_square_p
 
 KEYS = ["session", "participant", "model"]
-
-
-def chi_square_p(g2: Any, df: Any) -> Any:
-    return np.where(df > 0, chdtrc(np.maximum(df, 1), g2), np.nan)
 
 
 def by_session(records: Sequence[Record]) -> list[Record]:

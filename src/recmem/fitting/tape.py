@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.fitting.derivatives import gradients
 from recmem.models.expression import ONE, ZERO, Expression, apply, in_order, number, parameter
 

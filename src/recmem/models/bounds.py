@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted, suggestion
 from recmem.models.equations import Range, Restriction
 from recmem.models.expression import Expression, in_order, parameter_names
-from recmem.text import listed, quoted, suggestion
 
 Bounds = Mapping[str, tuple[float, float]]
 # What goes into these need not be a probability.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
+from recmem.base.errors import InputError
 from recmem.data.design import Design, Tree
-from recmem.errors import InputError
 from recmem.models.equations import Equations, Range
 from recmem.models.expression import ONE, ZERO, Expression, Term, pnorm, sqrt
 from recmem.models.names import Parameters, Sharing

@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from recmem import limits
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
 from recmem.data.design import label_order
-from recmem.errors import InputError
 from recmem.models.bounds import Bounds, file_ranges
 from recmem.models.equations import Equations, Range, Restriction
 from recmem.models.expression import Expression, substitute, total
 from recmem.models.syntax import parse_expression, without_comment, write_expression
-from recmem.text import listed, quoted
 
 TOLERANCE = 1e-6
 TRIAL_POINTS = 3

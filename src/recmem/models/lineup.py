@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, compress, permutations
 from typing import Any
 
+from recmem.base.errors import InputError
 from recmem.data.design import DataSet
-from recmem.errors import InputError
 from recmem.models.recipe import Recipe
 
 PAPER_PAIR = {"2htm", "uvsd"}

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import combinations, compress, permutations
 from typing import Any
 
+from recmem.base.errors import InputError
 from recmem.data.design import DataSet, Design
-from recmem.errors import InputError
 from recmem.models.bounds import with_bounds
 from recmem.models.equations import Equations, Restriction
 from recmem.models.expression import Expression, parameter_names

@@ -14,7 +14,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.models.equations import Range, Restriction
 from recmem.models.expression import (
     Expression,

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from recmem import limits
-from recmem.errors import InputError
+from recmem.base import limits
+from recmem.base.errors import InputError
+from recmem.base.text import quoted, suggestion
 from recmem.models.equations import Restriction
 from recmem.models.expression import (
     Expression,
@@ -18,7 +19,6 @@ from recmem.models.expression import (
     parameter,
     pnorm,
 )
-from recmem.text import quoted, suggestion
 
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 PLAIN_NAME = re.compile(r"(?:[^\W\d]|\.(?![0-9]))[\w.]*")

@@ -8,8 +8,8 @@ The exponential tilt in `compressed` is our reconstruction.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from recmem.base.errors import InputError
 from recmem.data.design import Design, Tree
-from recmem.errors import InputError
 from recmem.models.equations import Equations, Range
 from recmem.models.expression import ONE, ZERO, Expression, Term, exp, total
 from recmem.models.names import Parameters, Sharing

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from recmem.arrays import Floats, Singles
-from recmem.compiled import inlined, kernel
+from recmem.base.arrays import Floats, Singles
+from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.simd import WIDE_REGISTERS, Vector, fma, load, spread, store
 from recmem.network.lanes import LANES, ZERO, aligned_zeros, sigmoid, to_blocks, to_rows
-from recmem.simd import WIDE_REGISTERS, Vector, fma, load, spread, store
 
 UNITS_AT_ONCE = 8
 Four = tuple[Vector, Vector, Vector, Vector]

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.stats.anova import anova
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from recmem.arrays import Floats, Singles
+from recmem.base.arrays import Floats, Singles
 from recmem.network.associator import Network
 from recmem.network.lanes import LANES, aligned_zeros
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from recmem.arrays import Floats, Ints
-from recmem.errors import InputError
-from recmem.seeds import stream
+from recmem.base.arrays import Floats, Ints
+from recmem.base.errors import InputError
+from recmem.base.seeds import stream
 
 MAX_SPLITS = 100_000
 

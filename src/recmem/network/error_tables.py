@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from recmem.arrays import Floats, Ints
+from recmem.base.arrays import Floats, Ints
 from recmem.network.settings import ROLES
 from recmem.stats.anova import anova
 

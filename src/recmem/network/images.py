@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from recmem.arrays import Bools
-from recmem.errors import InputError
+from recmem.base.arrays import Bools
+from recmem.base.errors import InputError
 from recmem.network.dealing import balanced_order
 from recmem.network.items import Items
 from recmem.network.settings import MAX_ITEMS, MAX_PIXELS, Images

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from recmem.arrays import Floats, Ints
+from recmem.base.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

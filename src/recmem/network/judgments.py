@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from recmem.base.errors import InputError
+from recmem.base.text import quoted
 from recmem.data import cells
 from recmem.data.plausibility import check_rt_unit
 from recmem.data.table import Block, open_table
-from recmem.errors import InputError
 from recmem.network.settings import LISTS, ROLES, Behaviour
-from recmem.text import quoted
 
 KEY = "network.behaviour"
 

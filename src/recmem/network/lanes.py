@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from recmem.arrays import Floats, Singles
-from recmem.compiled import inlined
-from recmem.simd import VECTOR_BYTES, Vector, bits_to_exponent, fma, maximum, minimum
+from recmem.base.arrays import Floats, Singles
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import VECTOR_BYTES, Vector, bits_to_exponent, fma, maximum, minimum
 
 LANES = VECTOR_BYTES // 4
 ZERO = np.float32(0)

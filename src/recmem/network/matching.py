@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import logsumexp, stdtr
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.network.base import Base
 from recmem.network.rules import rms_distances
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from recmem.arrays import Singles
-from recmem.errors import InputError
+from recmem.base.arrays import Singles
+from recmem.base.errors import InputError
+from recmem.base.seeds import stream
 from recmem.network.associator import Network
 from recmem.network.base import Base
 from recmem.network.candidates import distorted_patterns, pseudo_patterns
 from recmem.network.items import Items
 from recmem.network.selection import Tally, select
 from recmem.network.settings import NetworkSettings, Selection
-from recmem.seeds import stream
 
 Selected = tuple[Base, dict[str, Tally]]
 

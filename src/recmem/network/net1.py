@@ -1,11 +1,11 @@
 """NET1, which learns the target items until it reproduces them."""
 
-from recmem.arrays import Floats
-from recmem.errors import InputError
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
+from recmem.base.seeds import stream
 from recmem.network.associator import Network
 from recmem.network.settings import Learning, Net1
 from recmem.network.training import Trainer, pairs, untrained
-from recmem.seeds import stream
 
 
 def train_net1(

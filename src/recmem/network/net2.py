@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
+from recmem.base.seeds import stream
 from recmem.network.base import Base
 from recmem.network.settings import Learning, Net2
 from recmem.network.training import Trainer, pairs, untrained
-from recmem.seeds import stream
 
 
 def learning_curve(

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recmem.arrays import Floats, Singles
+from recmem.base.arrays import Floats, Singles
+from recmem.base.seeds import stream
 from recmem.network.associator import Network
 from recmem.network.candidates import batch_blocks, fill_with_bits
 from recmem.network.lanes import LANES, aligned_zeros, to_rows, whole_vectors
 from recmem.network.rules import rms_distances
 from recmem.network.settings import NetworkSettings
 from recmem.network.training import Trainer, pairs, untrained
-from recmem.seeds import stream
 
 CURVE_POINTS = 40
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recmem.arrays import Floats, Singles
+from recmem.base.arrays import Floats, Singles
 
 ROWS_AT_ONCE = 256
 

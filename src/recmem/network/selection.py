@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from recmem.arrays import Bools, Floats, Ints, Singles
-from recmem.compiled import inlined, kernel
-from recmem.errors import InputError
+from recmem.base.arrays import Bools, Floats, Ints, Singles
+from recmem.base.errors import InputError
+from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.simd import Vector, fma, load, minimum, spread, store, total
 from recmem.network.associator import grouped, net_inputs
 from recmem.network.lanes import LANES, ZERO, aligned_zeros, padded, whole_vectors
 from recmem.network.rules import broken_rule, r3_margin
 from recmem.network.settings import Selection
-from recmem.simd import Vector, fma, load, minimum, spread, store, total
 
 PROGRESS_EVERY = 1_000_000
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from recmem.settings import Settings
+from recmem.base.settings import Settings
 
 LISTS = ("A", "B")
 ROLES = ("target", "control")

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageDraw
 
-from recmem.arrays import Floats
-from recmem.errors import InputError
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
 from recmem.network.trial_list import GREY_LEVELS, Experiment
 
 CROSS_COLOUR = (255, 0, 0)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recmem.arrays import Floats, Ints, Singles
-from recmem.compiled import inlined, kernel
+from recmem.base.arrays import Floats, Ints, Singles
+from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.simd import fma, load, spread, store, total
 from recmem.network.associator import Network
 from recmem.network.lanes import LANES, ZERO, aligned_zeros, padded, sigmoid, whole_vectors
 from recmem.network.settings import Learning, Loss
-from recmem.simd import fma, load, spread, store, total
 
 UPDATES_PER_CALL = 50_000
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recmem.arrays import Floats
-from recmem.errors import InputError
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
+from recmem.base.seeds import stream
 from recmem.network.base import Base
 from recmem.network.lanes import to_blocks
 from recmem.network.rules import broken_rule
 from recmem.network.selection import GrowingBase
 from recmem.network.settings import LISTS, ROLES, Selection, Stimuli
-from recmem.seeds import stream
 
 GREY_LEVELS = 255
 SHUFFLES = 50

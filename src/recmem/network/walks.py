@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.errors import InputError
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
+from recmem.base.seeds import stream
 from recmem.network.dealing import balanced_order
 from recmem.network.items import Items
 from recmem.network.settings import Walks
-from recmem.seeds import stream
 
 DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 WALKS_PER_ITEM = 200

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
+from recmem.base.seeds import stream
 from recmem.rt.mixed import Cells, MixedModel
-from recmem.seeds import stream
 
 Sample = tuple[str, int, float, bool]  # effect, number, χ², whether both fits converged
 

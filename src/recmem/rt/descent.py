@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from recmem.arrays import Floats
-from recmem.compiled import inner, kernel
+from recmem.base.arrays import Floats
+from recmem.kernels.compiled import inner, kernel
 from recmem.rt.deviance import Problem, Workspace, deviance, dot
 
 SUFFICIENT_DECREASE, CURVATURE = 1e-4, 0.9

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recmem.arrays import Floats, Ints
-from recmem.compiled import inlined, inner
-from recmem.simd import VECTOR_BYTES, fma, load, spread, sqrt, store
+from recmem.base.arrays import Floats, Ints
+from recmem.kernels.compiled import inlined, inner
+from recmem.kernels.simd import VECTOR_BYTES, fma, load, spread, sqrt, store
 
 LANES = VECTOR_BYTES // 8
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.rt.bootstrap import Nulls
 from recmem.rt.mixed import Fit, MixedModel
 from recmem.rt.terms import Terms, model_terms

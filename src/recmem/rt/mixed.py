@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recmem.arrays import Floats, Ints
+from recmem.base.arrays import Floats, Ints
 from recmem.rt.descent import descend
 from recmem.rt.deviance import LANES, Problem, workspace
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
+from recmem.base.settings import Settings
 from recmem.data.cells import likely_unit
-from recmem.settings import Settings
 
 
 class RtSettings(Settings):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 from recmem.data.design import UNSTUDIED
 from recmem.fitting.records import Record
 

@@ -6,9 +6,9 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 import pandas as pd
 
-from recmem.arrays import Floats, Ints
+from recmem.base.arrays import Floats, Ints
+from recmem.base.errors import InputError
 from recmem.data.design import levels
-from recmem.errors import InputError
 from recmem.rt.mixed import Cells
 
 TOLERANCE = 1e-10  # relative to the largest eigenvalue of a cross-product matrix

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from recmem.arrays import Floats, Ints
-from recmem.errors import InputError
+from recmem.base.arrays import Floats, Ints
+from recmem.base.errors import InputError
 
 COLUMNS = ["effect", "df_effect", "df_error", "mse", "f", "p", "epsilon", "eta2_g"]
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import optimize, stats
 
-from recmem.arrays import Floats
+from recmem.base.arrays import Floats
 
 SMALL_EFFECT = 0.1  # Cohen's ω
 Z_95 = 1.959964

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from recmem.config import Config
-from recmem.errors import InputError
-from recmem.settings import read_yaml, validated
+from recmem.base.errors import InputError
+from recmem.base.settings import read_yaml, validated
+from recmem.study.config import Config
 
 CONFIG_FILE, STUDIES = Path("config", "config.yaml"), Path("config", "studies")
 # A study's name becomes a folder and a wildcard. A comma would split the wildcard on a cluster.

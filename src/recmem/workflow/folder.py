@@ -9,7 +9,7 @@ from secrets import token_hex
 
 import filelock
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 from recmem.workflow.job import STAGING
 from recmem.workflow.outputs import study_outputs
 from recmem.workflow.plan import Plan

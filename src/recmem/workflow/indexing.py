@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from recmem.comparison.designs import grid, planned_data
 from recmem.data.design import DataSet
-from recmem.loading import load_data, pilot_data
 from recmem.models.lineup import Lineup
-from recmem.study import Study
+from recmem.simulation.designs import grid, planned_data
+from recmem.study.loading import load_data, pilot_data
+from recmem.study.settings import Study
 from recmem.workflow.store import store, write_once
 
 

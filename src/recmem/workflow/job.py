@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
-from recmem.errors import InputError
+from recmem.base.errors import InputError
 
 STAGING = Path("results", ".unfinished")
 SECONDS_BETWEEN_SIGNS_OF_LIFE = 30

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from recmem.base.errors import InputError
 from recmem.data.draft import draft_study
-from recmem.errors import InputError
 from recmem.workflow.bundle import BUNDLE
 from recmem.workflow.configuration import CONFIG_FILE, RESERVED_NAME, STUDIES, study_files
 

@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from recmem.comparison.designs import Cell, grid
-from recmem.config import Config
-from recmem.errors import InputError
+from recmem.base.errors import InputError
+from recmem.base.fingerprints import code_digest
 from recmem.models.lineup import Lineup
-from recmem.sources import code_digest
-from recmem.study import Study, read_study
+from recmem.simulation.designs import Cell, grid
+from recmem.study.config import Config
+from recmem.study.settings import Study, read_study
 from recmem.workflow.configuration import STUDIES, study_files
 from recmem.workflow.store import store, stored, write_once
 

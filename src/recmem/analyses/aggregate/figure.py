@@ -1,0 +1,103 @@
+"""Figure 5: ROCs of the aggregate data, with the fits of the two models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from recmem.base.arrays import Floats
+from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.style import GREY, colour, marker
+from recmem.presentation.terms import model_name, session_title
+
+# The stimuli on the vertical and on the horizontal axis.
+KINDS = (("old", "new"), ("left", "right"), ("left", "neither"))
+TRIALS = {
+    "left": "OLD-NEW",
+    "right": "NEW-OLD",
+    "neither": "NEW-NEW",
+    "old": "old item",
+    "new": "new item",
+}
+LINES = ("-", (0, (3, 1.5)))
+
+
+def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.DataFrame) -> None:
+    table, pair = aggregate_predictions, models[:2]
+    kinds = [kind for kind in KINDS if set(kind) <= set(table.stimulus)]
+    groups = list(table.groupby(["session", "condition"], sort=False))
+    shown = [(kind, group) for kind in kinds for group in groups]
+    columns = min(len(shown), 2 if len(groups) in (2, 4) else 3) or 1
+    grid = panels(
+        figure, -(-len(shown) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
+    )
+    strengths = list(table.strength[table.stimulus.isin(["old", "left"])].unique())
+    for axes, (kind, ((session, condition), rows)) in zip(grid.flat, shown, strict=False):
+        _panel(axes, rows, kind, strengths, pair)
+        if len(shown) > 1:
+            title(axes, session_title(session), condition)
+    for axes in grid.flat[len(shown) :]:
+        axes.set_axis_off()
+    entries: dict[str, Any] = {
+        f"Observed{', ' * bool(strength)}{strength}": Line2D(
+            [], [], ls="", marker=marker(i), color="black", mfc="white"
+        )
+        for i, strength in enumerate(strengths)
+    }
+    for place, model in enumerate(pair):
+        entries[model_name(model)] = Line2D(
+            [], [], ls=LINES[place], color=colour(place), marker="."
+        )
+    legend_below(figure, entries, 2 if columns == 1 else 4)
+
+
+def _cumulative(tree: pd.DataFrame, column: str) -> Floats:
+    """The share of responses that are at least so sure of "old" or "left"."""
+    counts = tree[column].to_numpy(float)[:: -1 if tree.stimulus.iloc[0] in ("old", "new") else 1]
+    return np.cumsum(counts)[:-1] / counts.sum()
+
+
+def _panel(
+    axes: Axes,
+    rows: pd.DataFrame,
+    kind: tuple[str, str],
+    strengths: list[str],
+    models: Sequence[str],
+) -> None:
+    axes.plot([0, 1], [0, 1], color=GREY, lw=0.5)
+    for shape, strength in enumerate(strengths):
+        for place, model in enumerate(models):
+            own = rows[(rows.model == model) & rows.strength.isin([strength, ""])]
+            signal, noise = (own[own.stimulus == stimulus] for stimulus in kind)
+            if not (signal.observed.any() and noise.observed.any()):
+                continue
+            x, y = (_cumulative(tree, "expected") for tree in (noise, signal))
+            axes.plot(x, y, ls=LINES[place], color=colour(place), marker=".", ms=3, lw=0.9)
+            if not place:
+                x, y = (_cumulative(tree, "observed") for tree in (noise, signal))
+                axes.plot(
+                    x,
+                    y,
+                    marker(shape),
+                    color="black",
+                    mfc="none",
+                    mew=0.7,
+                    ms=4 if len(x) < 10 else 2.8,
+                    zorder=3,
+                    clip_on=False,
+                )
+    answer = "old" if kind[0] == "old" else "left"
+    y_label, x_label = (f"P(“{answer}” | {TRIALS[stimulus]})" for stimulus in kind)
+    ticks = np.linspace(0, 1, 6)
+    axes.set(
+        xlim=(0, 1),
+        ylim=(0, 1),
+        xticks=ticks,
+        yticks=ticks,
+        xlabel=x_label,
+        ylabel=y_label,
+    )

@@ -1,0 +1,1 @@
+"""Gives tests and estimates a parametric bootstrap."""

@@ -1,0 +1,63 @@
+"""Writes the report's section on the parametric bootstrap."""
+
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Section
+from recmem.presentation.results import Results
+from recmem.presentation.retries import retries_sentence
+from recmem.presentation.tables import by_session
+from recmem.presentation.terms import in_session, model_name
+
+
+def bootstrap_section(results: Results) -> Section:
+    summary = results.tables["bootstrap_summary"]
+    blocks: list[Block] = []
+    for session, own in summary.groupby("session", sort=False):
+        fits = own[(own.general == "") & own.model.isin(results.models)].itertuples()
+        shares = [
+            f"{model_name(f.model)} for {apa.percent(f.rejected_share_bootstrap)} (χ²: "
+            f"{apa.percent(f.rejected_share)})"
+            for f in fits
+        ]
+        blocks.append(
+            in_session(
+                session,
+                f"with {own.samples.max():,} samples from each fit, the "
+                f"bootstrap test of fit rejects {apa.listing(shares)} of the participants. "
+                f"{retries_sentence(own.retried.max(), own.failed.max())}",
+            )
+        )
+    rows = [
+        [
+            test.session,
+            model_name(test.model),
+            model_name(test.general) or "the data",
+            apa.decimal(test.statistic),
+            f"{test.df:,}",
+            *map(apa.p_cell, (test.p, test.p_bootstrap)),
+            *map(apa.percent, (test.rejected_share, test.rejected_share_bootstrap)),
+        ]
+        for test in summary.itertuples()
+    ]
+    header = [
+        "Model",
+        "Against",
+        "Summed G²",
+        "df",
+        "p, χ²",
+        "p, bootstrap",
+        "Rejected, χ²",
+        "Rejected, bootstrap",
+    ]
+    note = (
+        "Rejected is the share of participants. Percentile intervals for the parameters are in "
+        f"bootstrap_parameters.csv. {results.note}"
+    )
+    caption = "Each participant's bootstrap p against the asymptotic p. Dotted lines mark .05."
+    return Section(
+        "Parametric bootstrap",
+        [
+            *blocks,
+            by_session("Asymptotic and bootstrap tests", header, rows, note, 2),
+            results.picture("bootstrap", caption),
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Compares the fits over participants: nested tests, wins and signed-rank tests."""

@@ -1,0 +1,117 @@
+"""Statistics over participants: summed fit, wins and signed-rank tests."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from recmem.fitting.records import BOUND, NOT_IDENTIFIED, ORDER, SPARSE
+from recmem.fitting.tables import KEYS
+from recmem.models.lineup import Lineup
+from recmem.stats.chi_square import chi_square_p
+from recmem.stats.choice import ALPHA, choice_shares, without_noise
+from recmem.stats.classical import compromise_critical_value, signed_rank_test
+
+COMPARISON_COLUMNS = [
+    *("session", "joint", "first", "second", "criterion", "participants"),
+    *("first_wins", "second_wins", "ties", "difference", "v", "p"),
+]
+
+
+def comparison_tables(
+    lineup: Lineup, fits: pd.DataFrame, nested_tests: pd.DataFrame, fia: pd.DataFrame | None = None
+) -> dict[str, pd.DataFrame]:
+    scores = fits if fia is None else fits.merge(fia[[*KEYS, "fia"]], how="left")
+    return {
+        "goodness_of_fit": goodness_of_fit(fits, lineup.names),
+        "nested_summary": nested_summary(nested_tests),
+        "comparisons": comparisons(scores, lineup.compared),
+    }
+
+
+def _mostly_sparse(flags: pd.Series) -> bool:
+    return bool(flags.str.contains(SPARSE).mean() > 0.5)
+
+
+def _significant_share(p: pd.Series) -> float:
+    return (p.dropna() < ALPHA).mean()
+
+
+def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
+    """A row per session and model. Wins are among the `named` models."""
+    rows = []
+    for session, own in fits.groupby("session", sort=False):
+        wins = {
+            criterion: dict(zip(named, choice_shares(scores.to_numpy()).mean(axis=0), strict=True))
+            for criterion in ("aic", "bic")
+            for scores in [
+                own.pivot(index="participant", columns="model", values=criterion)[list(named)]
+            ]
+        }
+        for model, each in own.groupby("model", sort=False):
+            rows.append(
+                {
+                    "session": session,
+                    "model": model,
+                    "participants": len(each),
+                    "g2": each.g2.sum(),
+                    "df": each.df.sum(),
+                    "p": float(chi_square_p(each.g2.sum(), each.df.sum())),
+                    "misfit_share": _significant_share(each.p),
+                    **{criterion: each[criterion].sum() for criterion in wins},
+                    **{
+                        f"{key}_win_share": shares.get(model, np.nan)
+                        for key, shares in wins.items()
+                    },
+                    "sparse": _mostly_sparse(each.flag),
+                    "sparse_fits": each.flag.str.contains(SPARSE).sum(),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def nested_summary(nested: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for key, each in nested.groupby(["session", "restricted", "general"], sort=False):
+        rise, df = each.delta_g2.sum(), int(each.df.sum())
+        doubts = [flag for flag in (NOT_IDENTIFIED, BOUND) if each.flag.str.contains(flag).any()]
+        doubts += [ORDER] * (df == 0) + [SPARSE] * _mostly_sparse(each.flag)
+        valid_df = 0 if NOT_IDENTIFIED in doubts else df
+        p = float(chi_square_p(rise, valid_df))
+        critical = compromise_critical_value(valid_df, each.trials.sum())
+        rows.append(
+            (*key, len(each), rise, df, p, _significant_share(each.p), critical, "; ".join(doubts))
+        )
+    columns = ["session", "restricted", "general", "participants", "delta_g2", "df", "p"]
+    return pd.DataFrame(rows, columns=[*columns, "rejected_share", "critical_value", "flag"])
+
+
+def comparisons(fits: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    """Each pair by AIC, BIC and any FIA. V sums the ranks of those whom the second fits better."""
+    rows = []
+    for session, joint, scores in _scores(fits):
+        for (first, second), criterion in ((pair, c) for pair in pairs for c in scores):
+            both = scores[criterion].reindex(columns=[first, second]).dropna()
+            if len(both):
+                lead = without_noise((both[first] - both[second]).to_numpy())
+                tally = len(lead), (lead < 0).sum(), (lead > 0).sum(), (lead == 0).sum()
+                test = signed_rank_test(lead)
+                rows.append((session, joint, first, second, criterion, *tally, lead.sum(), *test))
+    return pd.DataFrame(rows, columns=COMPARISON_COLUMNS)
+
+
+def _scores(fits: pd.DataFrame) -> Iterator[tuple[str, bool, dict[str, pd.DataFrame]]]:
+    """Participants by models for each session, and then summed for those who took every session."""
+    criteria = [criterion for criterion in ("aic", "bic", "fia") if criterion in fits]
+    sessions = {
+        session: {c: own.pivot(index="participant", columns="model", values=c) for c in criteria}
+        for session, own in fits.groupby("session", sort=False)
+    }
+    for session, scores in sessions.items():
+        yield session, False, scores
+    if len(sessions) > 1:
+        yield (
+            " + ".join(sessions),
+            True,
+            {c: sum(s[c] for s in sessions.values()) for c in criteria},
+        )

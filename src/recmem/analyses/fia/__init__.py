@@ -1,0 +1,1 @@
+"""Gives tree models their FIA penalty."""

@@ -1,0 +1,1 @@
+"""Fits every model to every participant."""

@@ -1,0 +1,99 @@
+"""Lays out Table 1: goodness of fit and parameter estimates."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from recmem.data.design import ONLY_SESSION, label_order
+from recmem.fitting.records import SPARSE
+from recmem.presentation import apa
+from recmem.presentation.blocks import Table
+from recmem.presentation.tables import doubts_note, marked
+from recmem.presentation.terms import model_name, symbol_name, with_labels
+
+LOOSE = "†"
+SERIES = re.compile(r"(delta_[on]|gamma(?:_[on])?|c)\d+")
+PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "delta_o", "delta_n"]
+
+
+def table1(
+    goodness: pd.DataFrame,
+    means: pd.DataFrame,
+    models: Sequence[str],
+    families: Mapping[str, str],
+    note: str,
+) -> Table:
+    sessions = list(goodness.session.unique())
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    # Where the UVSD has no estimates, those of the EVSD, which fits alike, stand in for them.
+    blank = means[(means.model.map(families) == "uvsd") & (means.symbol == "sigma")]["mean"].isna()
+    for model in dict.fromkeys([*models, *["evsd"] * bool(blank.any())]):
+        for fit in goodness[goodness.model == model].itertuples():
+            facts = {
+                "Summed G² (df)": f"{apa.decimal(fit.g2)} ({fit.df:,})",
+                "p < .05": marked(apa.percent(fit.misfit_share), SPARSE * fit.sparse),
+                "Win": apa.percent(fit.aic_win_share),
+            }
+            own = means[(means.model == model) & (means.session == fit.session)]
+            for name, cell in (facts | dict(_mean_cells(own, bool(families[model])))).items():
+                cells.setdefault((model, name), {})[fit.session] = cell
+    rows = [
+        [
+            model_name(model) if name.startswith("Summed G²") else "",
+            name,
+            *(own.get(s, "") for s in sessions),
+        ]
+        for (model, name), own in cells.items()
+    ]
+    explanation = (
+        "p < .05 is the share of participants with a significant misfit, and Win the share for "
+        "whom the model has the lowest AIC. Parameters are means over participants; "
+        "distributions run from the lowest confidence to the highest. A dash marks what the "
+        "design cannot identify. "
+    )
+    if any(LOOSE in cell for row in rows for cell in row[2:]):
+        explanation += (
+            f"{LOOSE} The mean includes estimates for which a distant value fits equally well, as "
+            "at ceiling; mean_parameters.csv has their number and the median. "
+        )
+    header = [
+        "Model",
+        "",
+        *("Value" if session == ONLY_SESSION else session for session in sessions),
+    ]
+    remarks = f"{explanation}{doubts_note([SPARSE] * bool(goodness['sparse'].any()))} {note}"
+    return Table(
+        "Table 1. Goodness of fit and parameter estimates",
+        header,
+        rows,
+        " ".join(remarks.split()),
+        2,
+    )
+
+
+def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]]:
+    if not built_in:
+        for row in sorted(means.itertuples(), key=lambda row: label_order(row.parameter)):
+            yield row.parameter, apa.decimal(row.mean) + LOOSE * bool(row.not_unique)
+        return
+    groups: dict[tuple[str, str, str], list[Any]] = {}
+    for row in sorted(means.itertuples(), key=lambda row: label_order(row.symbol)):
+        stem = series[1] if (series := SERIES.fullmatch(row.symbol)) else row.symbol
+        groups.setdefault((stem, row.strength, row.condition), []).append(row)
+
+    def place(key: tuple[str, str, str]) -> Any:
+        rank = PAPER_ORDER.index(key[0]) if key[0] in PAPER_ORDER else len(PAPER_ORDER)
+        return rank, *map(label_order, key)
+
+    for stem, *labels in sorted(groups, key=place):
+        unbounded = stem.startswith(("mu", "sigma", "c", "lambda"))
+        values = [
+            (apa.decimal if unbounded else apa.fraction)(row.mean) + LOOSE * bool(row.not_unique)
+            for row in groups[stem, labels[0], labels[1]]
+        ]
+        yield (
+            with_labels(symbol_name(stem), *labels),
+            f"{{{', '.join(values)}}}" if values[1:] else values[0],
+        )

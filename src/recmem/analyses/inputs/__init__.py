@@ -1,0 +1,1 @@
+"""Writes down what went into the analyses: equations, counts and exclusions."""

@@ -1,0 +1,1 @@
+"""Measures how well each of two models mimics the other."""

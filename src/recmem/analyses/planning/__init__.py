@@ -1,0 +1,1 @@
+"""Simulates experiments, to find a design that is large enough."""

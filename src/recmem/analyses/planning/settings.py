@@ -1,0 +1,41 @@
+"""The `planning` key of a study file."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from recmem.base import limits
+from recmem.base.settings import Settings
+from recmem.data.source import Label, Labels, Many
+from recmem.simulation.settings import MOST_REPLICATES, ReplicateCount
+
+MOST_PLANNED = 5_000_000
+
+
+class PlanningSettings(Settings):
+    trials: Annotated[tuple[ReplicateCount, ...], Many, Field(min_length=1)] = (25, 50, 100)
+    participants: Annotated[
+        tuple[Annotated[int, Field(ge=1, le=10_000)], ...], Many, Field(min_length=1)
+    ] = (10, 20, 40)
+    new_share: Annotated[tuple[Annotated[float, Field(ge=0, le=0.95)], ...], Many] = ()
+    scale: Annotated[tuple[Annotated[int, Field(ge=2, le=limits.SCALE)], ...], Many] = ()
+    models: Labels = ()  # default: the first two
+    session: Label | None = None  # of the pilot; default: the first
+    parameters: dict[Label, dict[Label, Annotated[tuple[float, ...], Many]]] = Field(
+        default_factory=dict
+    )
+    measure: Literal["power", "group_recovery", "recovery"] = "power"
+    criterion: Literal["aic", "bic"] = "aic"
+    target: float = Field(default=0.8, gt=0, lt=1)
+    experiments: int = Field(default=200, ge=2, le=MOST_REPLICATES)
+    shard_size: PositiveInt = 200
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        cells = len(self.trials) * len(self.new_share or [0]) * len(self.scale or [0])
+        if cells * self.experiments * max(self.participants) > MOST_PLANNED:
+            raise ValueError(
+                f"this would simulate more than {MOST_PLANNED:,} participants, which is recmem's "
+                "limit. Use a smaller grid or fewer 'experiments'"
+            )
+        return self

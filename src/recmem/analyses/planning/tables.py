@@ -1,0 +1,96 @@
+"""What the planner's experiments show: recovery, power, precision, and the smallest good design."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from recmem.analyses.planning.settings import PlanningSettings
+from recmem.base.arrays import Floats
+from recmem.simulation.designs import grid
+from recmem.simulation.samples import Samples, joined
+from recmem.stats.choice import ALPHA, choice_shares, without_noise
+from recmem.stats.classical import Z_95, rate_interval, signed_rank_test
+
+DESIGN = ["trials", "new_share", "scale", "participants"]
+
+
+def planning_tables(
+    blocks: Iterable[Samples], settings: PlanningSettings, models: Sequence[str]
+) -> dict[str, pd.DataFrame]:
+    (cells,) = joined(blocks).values()
+    rates, errors = [], []
+    for cell in grid(settings.trials, settings.new_share, settings.scale):
+        arrays = cells[cell.name]
+        tallies = {key: int(arrays[key,].sum()) for key in ("retried", "failed")}
+        for size, criterion, model in product(
+            sorted(set(settings.participants)), ("aic", "bic"), models
+        ):
+            design = vars(cell) | {
+                "participants": size,
+                "total_trials": size * int(arrays["trials",][0]),
+            }
+            for rate in _rates(arrays[criterion, model], models.index(model), size):
+                rates.append(design | {"criterion": criterion, "generator": model} | rate | tallies)
+        for (kind, *names), error in arrays.items():
+            if kind == "error":
+                errors.append(
+                    vars(cell)
+                    | dict(zip(("model", "parameter"), names, strict=True))
+                    | _precision(error)
+                )
+    table = pd.DataFrame(rates)
+    return {
+        "planning": table,
+        "planning_parameters": pd.DataFrame(
+            errors, columns=[*DESIGN[:3], "model", "parameter", *_precision(np.zeros(2))]
+        ),
+        "planning_designs": _ranked_designs(table, settings),
+    }
+
+
+def _rates(scores: Floats, truth: int, size: int) -> Iterator[dict[str, Any]]:
+    """`scores` is indexed by experiment, participant and fitted model."""
+    group = scores[:, :size]
+    leads = without_noise(np.delete(group, truth, axis=2) - group[..., truth, None])
+    outcomes = {
+        "recovery": choice_shares(scores)[..., truth].ravel(),
+        "group_recovery": choice_shares(group.sum(axis=1))[:, truth],
+        "power": np.array([all(map(_significant_lead, experiment.T)) for experiment in leads]),
+    }
+    for measure, outcome in outcomes.items():
+        lower, upper = rate_interval(outcome.mean(), len(outcome))
+        yield {"measure": measure, "rate": outcome.mean(), "lower": lower, "upper": upper}
+
+
+def _significant_lead(leads: Floats) -> bool:
+    v, p = signed_rank_test(leads)
+    count = int(np.count_nonzero(leads))
+    return p < ALPHA and v > count * (count + 1) / 4
+
+
+def _precision(errors: Floats) -> dict[str, float]:
+    margins = Z_95 * np.array([-1, 0, 1]) / np.sqrt(errors.size)
+    bias, squares = (x.mean() + margins * x.std(ddof=1) for x in (errors, errors**2))
+    columns = [f"{name}{end}" for name in ("bias", "rmse") for end in ("_lower", "", "_upper")]
+    values = dict(zip(columns, [*bias, *np.sqrt(squares.clip(min=0))], strict=True))
+    return values | {"median_absolute_error": float(np.median(np.abs(errors)))}
+
+
+def _ranked_designs(rates: pd.DataFrame, settings: PlanningSettings) -> pd.DataFrame:
+    """Each design's rate under its least favourable generator, smallest design first.
+
+    The lower Monte Carlo limit has to reach the target, or a lucky design would be named.
+    """
+    asked = rates[(rates.measure == settings.measure) & (rates.criterion == settings.criterion)]
+    worst = asked.sort_values("lower", kind="stable").drop_duplicates(DESIGN)
+    ranked = worst.sort_values(
+        ["total_trials", "lower", *DESIGN], ascending=[True, False, *[True] * 4]
+    )
+    reaches = ranked.lower >= settings.target
+    ranked = ranked.assign(
+        target=settings.target, reaches=reaches, smallest=reaches & (reaches.cumsum() == 1)
+    )
+    return ranked.drop(columns=["retried", "failed"]).reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""Measures how often each criterion picks the model that made the data."""

@@ -1,0 +1,36 @@
+"""Draws the confusion matrices of model recovery."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from recmem.presentation import apa
+from recmem.presentation.panels import panels, title
+from recmem.presentation.terms import model_name, session_title
+
+
+def draw_recovery(figure: Figure, recovery_summary: pd.DataFrame) -> None:
+    matrices = recovery_summary.groupby(["session", "criterion", "level"], sort=False)
+    models = list(recovery_summary.generator.unique())
+    columns = 4 if len(models) < 3 else 2
+    grid = panels(figure, len(matrices) // columns, columns, 2.0 if columns == 4 else 2.7)
+    for axes, ((session, criterion, level), rows) in zip(grid.flat, matrices, strict=True):
+        rates = rows.rate.to_numpy().reshape(len(models), -1)
+        axes.imshow(rates, cmap="Blues", vmin=0, vmax=1)
+        for place, rate in enumerate(rates.flat):
+            row, column = divmod(place, len(models))
+            axes.text(
+                column,
+                row,
+                apa.fraction(rate),
+                ha="center",
+                va="center",
+                size=7,
+                color="white" if rate > 0.55 else "black",
+            )
+        names = list(map(model_name, models))
+        axes.set_xticks(range(len(models)), names, rotation=30, ha="right")
+        axes.set_yticks(range(len(models)), names)
+        axes.set(xlabel="Chosen model", ylabel="Generating model")
+        title(
+            axes, "\n".join(filter(None, [f"{criterion.upper()}, {level}", session_title(session)]))
+        )

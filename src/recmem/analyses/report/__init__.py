@@ -1,0 +1,1 @@
+"""Joins the sections of the analyses into a study's report."""

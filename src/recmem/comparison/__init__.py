@@ -1,1 +1,0 @@
-"""Tests between models, mimicry and planning."""

@@ -1,0 +1,1 @@
+"""Compiles and caches Numba kernels, and gives them a vector type."""

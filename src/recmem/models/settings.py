@@ -1,0 +1,54 @@
+"""An entry of a study file's `models`."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from recmem.base.settings import Settings
+from recmem.base.text import listed, quoted, read_text, suggestion
+from recmem.data.source import Label, Labels
+from recmem.models.families import FAMILIES
+from recmem.models.recipe import Recipe
+
+
+class ModelSettings(Settings):
+    name: Label = Field(min_length=1)
+    family: Label | None = None  # default: the name
+    file: Label | None = None
+    bounds: dict[Label, tuple[float, float]] = Field(default_factory=dict)
+    restrictions: Labels = ()  # a list, or the name of a file with one a line
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"name": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check_source(self) -> Self:
+        if self.file and self.family:
+            raise ValueError("give either 'file' or 'family', not both")
+        if not self.file and self._family not in FAMILIES:
+            raise ValueError(
+                f"{quoted(self._family)} is no built-in model.{suggestion(self._family, FAMILIES)} "
+                f"They are {listed(FAMILIES)}; for your own, write {{name: NAME, file: FILE}}"
+            )
+        return self
+
+    @property
+    def _family(self) -> str:
+        return "" if self.file else (self.family or self.name).lower()
+
+    def recipe(self, origin: str) -> Recipe:
+        lines, where = self.restrictions, f"{origin}, restrictions of {self.name}"
+        if len(lines) == 1 and not set(lines[0]) & set("=<>"):
+            lines, where = tuple(read_text(Path(lines[0])).splitlines()), lines[0]
+        return Recipe(
+            self.name,
+            self._family,
+            file=self.file or "",
+            text=read_text(Path(self.file)) if self.file else "",
+            bounds=tuple((key, *pair) for key, pair in self.bounds.items()),
+            restrictions=lines,
+            restrictions_origin=where if lines else Recipe.restrictions_origin,
+        )

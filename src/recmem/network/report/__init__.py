@@ -1,0 +1,1 @@
+"""Writes the report of the network simulation."""

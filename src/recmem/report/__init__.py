@@ -1,1 +1,0 @@
-"""Paper-style tables and the HTML reports."""

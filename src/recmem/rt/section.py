@@ -1,0 +1,286 @@
+"""Table 2 and the report's section on response times."""
+
+import json
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+import pandas as pd
+
+from recmem.data.design import ONLY_SESSION
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Picture, Section, Table
+from recmem.presentation.terms import model_name
+from recmem.rt.trimming import DEVIATIONS, FASTEST_MS
+from recmem.tidy import read_csv
+
+ALPHA = 0.05
+NAMES = {
+    "intercept": "Intercept",
+    "strength": "Study strength",
+    "p_detect": "Detection probability",
+    "session": "Session",
+    "session:strength": "Session × study strength",
+    "session:p_detect": "Session × detection probability",
+}
+ANOVA_NAMES = {
+    "strength": "effect of study strength",
+    "condition": "effect of condition",
+    "strength:condition": "interaction of the two",
+}
+TRIMMING = (
+    f"RTs under {FASTEST_MS} ms or more than {DEVIATIONS} SD from the participant's mean log RT"
+)
+CAVEAT = (
+    "Two cautions apply. The tests treat detection probability as known, although it is estimated "
+    "from the same responses; if the 2HTM is true, they can find an effect of strength more often "
+    "than their nominal rate. And detection probability rises with confidence, so RTs that depend "
+    "on confidence alone, as they may under the UVSD, also make its effect significant: that "
+    "effect by itself is no support for discrete states."
+)
+
+
+def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> Section:
+    means = read_csv(inputs.rt_means)
+    limits = settings["range"]
+    within = f" between {apa.listing([apa.decimal(ms, 0) for ms in limits])} ms" if limits else ""
+    if means.empty:
+        return Section("Response times", [f"Left out: no trial has a response time{within}."])
+    pooled = means[means.condition == ""]
+    tests = read_csv(inputs.rt_anova)
+    remarks = json.loads(inputs.rt_remarks.read_text(encoding="utf-8"))
+    method = (
+        " Each ANOVA has repeated measures and Greenhouse–Geisser corrected degrees of freedom; "
+        "η²G is generalised η²."
+    )
+    blocks: list[Block] = [
+        f"These analyses use the {pooled.trials.sum():,} trials with a response time (RT){within}. "
+        f"Means are means of participants' means.{method if len(tests) else ''}"
+    ]
+    for session, own in pooled.groupby("session", sort=False):
+        sentences = [
+            _means_sentence(session, own),
+            *_anova_sentences(tests[tests.session == session]),
+        ]
+        blocks.append(" ".join(sentences + remarks[session]))
+    blocks.append(_means_table(means, note))
+    if not hasattr(inputs, "rt_effects"):
+        caption = "Figure 7. Each participant's mean RT (circles) and their mean (line)."
+        return Section(
+            "Response times",
+            [
+                *blocks,
+                Picture(f"{caption} {note}".strip(), inputs.rt_png),
+                "The split by state and the mixed model (Table 2) are left out: they need the "
+                "detection probabilities of an identified 2htm fit, and this study has none.",
+            ],
+        )
+    caption = (
+        "Figure 7. Each participant's mean RT (open symbols) and their mean (filled symbols), for "
+        "responses whose probability of coming from the 2HTM's detect-old state is above .50 and "
+        "for the others. The solid line is the mean over all trials."
+    )
+    blocks.append(Picture(f"{caption} {note}".strip(), inputs.rt_png))
+    effects, summary = read_csv(inputs.rt_effects), read_csv(inputs.rt_model)
+    blocks += _model_blocks(effects, summary, pooled.trials.sum(), settings["model"], note)
+    return Section("Response times", blocks)
+
+
+def effects_table(effects: pd.DataFrame, summary: pd.DataFrame, note: str = "") -> Table:
+    """Table 2, with the trimmed fit beside it where there is one."""
+    caption = "Table 2. Linear mixed model of response times"
+    if effects.empty:
+        return Table(caption, ["Effect"], [], f"Left out: {summary.left_out[0]}. {note}".strip())
+    columns = {"Effect": effects.effect.map(NAMES)} | _test_columns(effects)
+    notes = [
+        "Estimates are in ms; any in brackets is the largest difference between levels.",
+        *(
+            f"{NAMES[row.effect]}: {row.estimate_is}."
+            for row in effects.itertuples()
+            if _signed(row)
+        ),
+    ]
+    if samples := effects.bootstrap_samples.max():
+        columns["p (boot.)"] = effects.p_bootstrap.map(apa.p_cell)
+        notes.append(f"Boot.: from {samples:,} parametric-bootstrap samples.")
+    if len(beside := _trimmed_tests(effects)):
+        trimmed = _test_columns(beside.reindex(effects.index))
+        columns |= {f"Trim. {name}": trimmed[name] for name in ("estimate", "χ²", "p")}
+        notes.append(f"Trim.: the same model without {TRIMMING}.")
+    rows = pd.DataFrame(columns).to_numpy().tolist()
+    header = ["Estimate" if name == "estimate" else name for name in columns]
+    return Table(caption, header, rows, " ".join([*notes, note]).strip())
+
+
+def _means_sentence(session: str, means: pd.DataFrame) -> str:
+    start = "Mean RT" if session == ONLY_SESSION else f"In session {session}, mean RT"
+    values = [f"{apa.decimal(row.rt, 0)} ms ({row.strength})" for row in means.itertuples()]
+    return f"{start} by strength was {apa.listing(values)}."
+
+
+def _anova_sentences(tests: pd.DataFrame) -> Iterator[str]:
+    for row in tests.itertuples():
+        test = apa.f_test(row.f, row.df_effect, row.df_error, row.p)
+        size = "< .01" if row.eta2_g < 0.01 else f"= {apa.fraction(row.eta2_g)}"
+        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, η²G {size}."
+
+
+def _means_table(means: pd.DataFrame, note: str) -> Table:
+    labels = [name for name in ("session", "condition") if means[name].nunique() > 1] + ["strength"]
+    means = means.assign(condition=means.condition.replace("", "(all)"))
+    rows = [
+        [*(row[name] for name in labels), f"{row['participants']:,}", f"{row['trials']:,}"]
+        + [apa.decimal(row[name], 0) for name in ("rt", "sd")]
+        for row in means.to_dict("records")
+    ]
+    header = [*map(str.capitalize, labels), "Participants", "Trials", "M", "SD"]
+    return Table("Participants' mean response times, in ms", header, rows, note, len(labels))
+
+
+def _model_blocks(
+    effects: pd.DataFrame, summary: pd.DataFrame, trials: int, model: str, note: str
+) -> Iterator[Block]:
+    fit = summary.iloc[0]
+    if effects.empty:
+        yield f"The mixed model (Table 2) is left out: {fit.left_out}."
+        return
+    method = [
+        f"The mixed model {fit.formula} was fitted by maximum likelihood to {fit.trials:,} trials "
+        f"of {fit.participants:,} participants, with sum contrasts. Detection probability "
+        "(p_detect) is the probability that a response came from the detect-old state, given the "
+        f"participant's {model_name(model)} estimates. Each effect has a likelihood-ratio test."
+    ]
+    if lacking := trials - fit.trials:
+        method.append(f"Another {lacking:,} trials have no detection probability and are left out.")
+    if fit.singular:
+        method.append(
+            "The fit is singular: some combination of random effects has no variance, as is "
+            "common with a maximal random-effects structure."
+        )
+    yield " ".join([*method, *_convergence_sentences(effects)])
+    yield effects_table(effects, summary, note)
+    yield " ".join(_effect_sentences(effects))
+    if len(summary) > 1:
+        yield _trimming_paragraph(effects, fit, summary.iloc[1])
+    yield CAVEAT
+
+
+def _convergence_sentences(effects: pd.DataFrame) -> Iterator[str]:
+    for fit, tests in (("all trials", effects), ("the trimmed trials", _trimmed_tests(effects))):
+        if len(tests) and (failed := _names(tests.effect[~tests.converged.astype(bool)])):
+            yield f"With {fit}, a fit for {failed} did not converge: do not rely on that test."
+    if failures := effects.bootstrap_unconverged.sum():
+        yield f"In {failures:,} bootstrap samples a fit did not converge; they still count."
+
+
+def _effect_sentences(effects: pd.DataFrame) -> Iterator[str]:
+    tested = {row.effect: row for row in effects[effects.df > 0].itertuples()}
+    strength, detection = tested.get("strength"), tested.get("p_detect")
+    if detection:
+        start = (
+            "Controlling for study strength, the" if "strength" in set(effects.effect) else "The"
+        )
+        direction = "shorter" if detection.estimate < 0 else "longer"
+        yield (
+            f"{start} effect of detection probability was {_result(detection)}; "
+            f"the estimated RT was {apa.decimal(abs(detection.estimate), 0)} ms {direction} "
+            "at a probability of 1 than at 0."
+        )
+    if strength:
+        yield (
+            f"Controlling for detection probability, the effect of study strength was "
+            f"{_result(strength)}; the largest difference between strengths was "
+            f"{apa.decimal(strength.estimate, 0)} ms."
+        )
+    elif "strength" not in set(effects.effect):
+        yield "There is one strength only, so conditional independence cannot be tested."
+    for name in ("session", "session:strength", "session:p_detect"):
+        if name in tested:
+            yield f"The effect of {NAMES[name].lower()} was {_result(tested[name])}."
+    if untested := _names(effects.effect[effects.df == 0]):
+        yield (
+            "The sessions differ in which strengths they have or in whether detection probability "
+            f"varies, so {untested} cannot be tested, and the other tests cover only the "
+            "comparisons that the data allow."
+        )
+    if direct := [tested[name] for name in ("strength", "session:strength") if name in tested]:
+        yield (
+            "So RTs vary with strength beyond what the estimated detection probability accounts "
+            "for. That speaks against conditional independence under this 2HTM, unless detecting "
+            "a new item and guessing differ in speed: the mixed model does not tell those two "
+            "states apart, and their shares differ between studied and unstudied items."
+            if any(_deciding_p(row) < ALPHA for row in direct)
+            else "So these tests find no effect of strength beyond detection probability. That "
+            "agrees with the 2HTM's conditional independence, but does not establish it."
+        )
+
+
+def _trimming_paragraph(effects: pd.DataFrame, whole: pd.Series, rest: pd.Series) -> str:
+    removed = whole.trials - rest.trials
+    start = (
+        f"Trimming {TRIMMING} removes {removed:,} trials ({apa.percent(removed / whole.trials, 1)})"
+    )
+    beside = _trimmed_tests(effects)
+    if beside.empty:
+        return f"{start}. The model cannot be fitted to the rest: {rest.left_out}."
+    residual = f"from {apa.decimal(whole.residual_sd, 0)} to {apa.decimal(rest.residual_sd, 0)} ms"
+    changes = []
+    both = zip(effects.loc[beside.index].itertuples(), beside.itertuples(), strict=True)
+    for before, after in both:
+        name = NAMES[before.effect].lower()
+        if (before.p < ALPHA) != (after.p < ALPHA):
+            changes.append(f"{name} is {_verdict(after.p)} after trimming ({apa.p_value(after.p)})")
+        elif after.p < ALPHA and before.estimate * after.estimate < 0:
+            changes.append(f"{name} changes its sign")
+    outcome = (
+        f"By their χ² tests the two fits disagree: {apa.listing(changes)}. Treat that as unsettled."
+        if changes
+        else "By their χ² tests the two fits agree on which effects are significant."
+    )
+    singular = " The trimmed fit is singular." if rest.singular else ""
+    return f"{start} and takes the residual SD {residual}. {outcome}{singular}"
+
+
+def _trimmed_tests(effects: pd.DataFrame) -> pd.DataFrame:
+    """The trimmed fit's tests, under the column names of the other fit's."""
+    if "p_trimmed" not in effects:
+        return pd.DataFrame()
+    names = [name.removesuffix("_trimmed") for name in effects if name.endswith("_trimmed")]
+    return effects.assign(**{name: effects[f"{name}_trimmed"] for name in names}).dropna(subset="p")
+
+
+def _test_columns(effects: pd.DataFrame) -> dict[str, Any]:
+    def estimate(row: Any) -> str:
+        text = apa.decimal(row.estimate)
+        return text if pd.isna(row.estimate) or _signed(row) else f"[{text}]"
+
+    return {
+        "estimate": list(map(estimate, effects.itertuples())),
+        "χ²": effects.chi2.map(apa.decimal),
+        "df": [apa.decimal(df, 0) for df in effects.df],
+        "p": effects.p.map(apa.p_cell),
+    }
+
+
+def _signed(row: Any) -> bool:
+    return not row.estimate_is.startswith("the largest")
+
+
+def _deciding_p(row: Any) -> float:
+    """The bootstrap's, unless it has too few samples ever to reject."""
+    return float(row.p_bootstrap if 1 / (1 + row.bootstrap_samples) < ALPHA else row.p)
+
+
+def _result(row: Any) -> str:
+    test = f"χ²({row.df}) = {apa.decimal(row.chi2)}, {apa.p_value(row.p)}"
+    resampled = f", bootstrap {apa.p_value(row.p_bootstrap)}" if row.bootstrap_samples else ""
+    basis = " by the bootstrap" if (row.p < ALPHA) != (_deciding_p(row) < ALPHA) else ""
+    return f"{_verdict(_deciding_p(row))}{basis}, {test}{resampled}"
+
+
+def _verdict(p: float) -> str:
+    return "significant" if p < ALPHA else "not significant"
+
+
+def _names(effects: pd.Series) -> str:
+    return apa.listing([NAMES[effect].lower() for effect in effects])

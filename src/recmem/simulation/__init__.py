@@ -1,0 +1,1 @@
+"""Simulates data from models and fits them again."""

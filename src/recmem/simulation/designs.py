@@ -1,0 +1,75 @@
+"""The designs that the planner tries: a pilot's design with other trials, shares and scales."""
+
+from dataclasses import dataclass, replace
+from itertools import compress, product
+
+from recmem.base.errors import InputError
+from recmem.base.text import listed
+from recmem.data.design import ONLY_SESSION, STIMULI, DataSet, Design, Tree
+from recmem.models.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One design of the grid. None keeps what the pilot has."""
+
+    trials: int  # in each tree of studied items
+    new_share: float | None = None  # of all trials; None gives their tree `trials` too
+    scale: int | None = None
+
+    @property
+    def name(self) -> str:
+        return "_".join(f"{key}-{value}" for key, value in vars(self).items() if value is not None)
+
+
+def grid(trials: tuple[int, ...], shares: tuple[float, ...], scales: tuple[int, ...]) -> list[Cell]:
+    cells = product(trials, shares or [None], scales or [None])
+    return [Cell(*cell) for cell in dict.fromkeys(cells)]
+
+
+def blank_data(design: Design | None, recipe: Recipe) -> DataSet:
+    """A stand-in for a pilot, where parameters are stated and there are no data."""
+    if design:
+        categories = design.categories
+    elif recipe.file:
+        equations = recipe.file_equations()
+        count = sum(map(len, equations.trees))
+        categories = equations.categories or tuple(f"c{place + 1}" for place in range(count))
+    else:
+        raise InputError(
+            f"Without data, the model {recipe.name} needs 'task', 'scale' and 'trees'."
+        )
+    return DataSet(ONLY_SESSION, "", (1,) * len(categories), categories, design)
+
+
+def planned_data(pilot: DataSet, cell: Cell, recipes: tuple[Recipe, ...]) -> DataSet:
+    """A data set in the planned design, with each tree's trials in its first category."""
+    if pilot.design is None or any(recipe.file for recipe in recipes):
+        if cell != Cell(cell.trials):
+            raise InputError("'planning.scale' and 'planning.new_share' need built-in models.")
+        firsts = {tree[0] for tree in recipes[0].build(pilot).trees}
+        return replace(
+            pilot, counts=tuple(cell.trials * (c in firsts) for c in range(len(pilot.counts)))
+        )
+    if cell.scale not in (None, pilot.design.scale):
+        for recipe in recipes:
+            _check_free_of_scale(recipe, pilot)
+    trials = dict.fromkeys(compress(pilot.design.trees, pilot.filled_trees), cell.trials)
+    if cell.new_share is not None:
+        studied = [tree.condition for tree in trials if tree.studied]
+        for condition in dict.fromkeys(studied):
+            new = studied.count(condition) * cell.trials * cell.new_share / (1 - cell.new_share)
+            trials[Tree(STIMULI[pilot.design.task][-1], "", condition)] = round(new)
+    design = Design(pilot.design.task, cell.scale or pilot.design.scale, tuple(trials))
+    counts = tuple(n * (rating == 0) for n in trials.values() for rating in range(design.scale))
+    return replace(pilot, counts=counts, categories=design.categories, design=design)
+
+
+def _check_free_of_scale(recipe: Recipe, pilot: DataSet) -> None:
+    quantities = recipe.build(pilot).quantities.items()
+    numbered = [name for name, q in quantities if q.symbol[-1].isdigit() and not q.memory]
+    if tied := recipe.constrained(numbered):
+        raise InputError(
+            f"Model {recipe.name} restricts {listed(tied)}, which would mean something else on "
+            "another scale. Remove 'planning.scale', or plan with other 'planning.models'."
+        )

@@ -1,0 +1,35 @@
+"""What a block of simulated replicates leaves behind, in values that load without the engine."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from recmem.base.arrays import Floats
+from recmem.data.design import label_order
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Arrays for one participant and session, each with a row per replicate."""
+
+    session: str
+    participant: str
+    arrays: dict[tuple[str, ...], Floats]
+
+
+def joined(blocks: Iterable[Samples]) -> dict[str, dict[str, dict[tuple[str, ...], Floats]]]:
+    """Each session's participants, with their blocks end to end."""
+    found: dict[str, dict[str, list[Samples]]] = defaultdict(lambda: defaultdict(list))
+    for block in blocks:
+        found[block.session][block.participant].append(block)
+    return {
+        session: {
+            participant: {
+                key: np.concatenate([b.arrays[key] for b in own]) for key in own[0].arrays
+            }
+            for participant, own in found[session].items()
+        }
+        for session in sorted(found, key=label_order)
+    }

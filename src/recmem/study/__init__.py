@@ -1,0 +1,1 @@
+"""Puts the analyses together: a study file's keys, its data, and its tables in memory."""
