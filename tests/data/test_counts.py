@@ -38,6 +38,15 @@ def test_tables_as_they_are_saved(read, text, participants, names):
     assert data.trials is None
 
 
+@pytest.mark.parametrize(
+    ("heading", "remarks"), [("Remarks", ("tired", "2")), ("x", ("", "late")), ("x", ("ok", "ill"))]
+)
+def test_a_column_of_remarks_is_no_category(read, heading, remarks):
+    lines = zip(NAMED.split(), (heading, *remarks), strict=True)
+    data = read("\n".join(map(",".join, lines)), "counts")
+    assert [dataset.counts for dataset in data.datasets] == COUNTS
+
+
 def test_one_participant_without_a_header(read):
     assert contents(read("30 10 0 40", "counts")) == [("1", COUNTS[0])]
 
@@ -97,7 +106,8 @@ def test_mdt(read):
     ("text", "keys", "message"),
     [
         (NAMED.replace("15", "-1"), {}, "row 3, column 'NA': '-1' is not a count"),
-        (NAMED.replace("12", "2.5"), {}, "row 3, column 'c2': '2.5' is not a count"),
+        ("a,b,c,d\n.8,.2,.3,.7\n", {}, "row 2: these look like proportions"),
+        ("a,b,c,d\n66.7,33.3,25,75\n", {}, "row 2: these look like percentages"),
         (NAMED.replace("12", ""), {}, "row 3, column 'c2': an empty cell .*Write 0"),
         (NAMED.replace("12", "1.000"), {}, "decimals or thousands"),
         (NAMED.replace("12", "1e30"), {}, "recmem's limit"),

@@ -43,7 +43,7 @@ def test_published_data(shared, name, participants, categories, excluded):
     data = read_shared(shared, name)
     assert len({dataset.participant for dataset in data.datasets}) == participants
     assert {len(dataset.counts) for dataset in data.datasets} == {categories}
-    assert data.exclusions["trials"].sum() == excluded
+    assert data.exclusions.query("not reason.str.contains('time')").trials.sum() == excluded
 
 
 def test_counts_agree_with_a_cross_table(shared):
@@ -116,6 +116,19 @@ def test_a_draft_of_a_file_per_participant(tmp_path):
     for name in "ab":
         TEST.assign(rating=RATINGS).drop(columns="participant").to_csv(tmp_path / f"{name}.csv")
     assert [d.participant for d in read_draft(tmp_path / "*.csv", tmp_path).datasets] == ["a", "b"]
+
+
+def test_a_draft_takes_its_scale_from_the_rows_that_it_keeps(tmp_path):
+    kept = TEST.assign(rating=RATINGS, excluding="Include")
+    dropped = TEST[:2].assign(rating=[0, 7], excluding="Exclude")
+    pd.concat([dropped, kept]).to_csv(data := tmp_path / "trials.csv", index=False)
+    assert read_draft(data, tmp_path).datasets[0].design.scale == 6
+
+
+def test_a_draft_tells_the_correct_answer_from_the_given_one(tmp_path):
+    rows = "participant,Given_OldOrNew,Correct_OldOrNew\np,Old,Old\np,New,Old\np,New,New\n"
+    (data := tmp_path / "trials.csv").write_text(rows)
+    assert read_draft(data, tmp_path).datasets[0].counts == (1, 1, 1, 0)
 
 
 def test_a_draft_does_not_guess_whether_1_or_2_is_old(tmp_path):

@@ -39,7 +39,10 @@ def check_clean(data):
     )
     assert data.trials["category"].tolist() == [6, 8, 3, 9]
     assert data.trials["rt"].fillna(0).tolist() == [812.5, 1250, 640, 0]
-    assert data.exclusions.to_numpy().tolist() == [["all", "007", "no response", 1]]
+    assert data.exclusions.to_numpy().tolist() == [
+        ["all", "007", "no response", 1],
+        ["all", "007", "no response time", 1],
+    ]
 
 
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
@@ -59,6 +62,7 @@ SAVED = {
     "title": 'Experiment 1, pilot,,,,\n"two\nlines"\n\n' + CLEAN,
     "trailing delimiters": CLEAN.replace("\n", ",\n").replace("rt,", "rt"),
     "missing values": CLEAN.replace(",,", ",NA,").replace(",\n", ",#N/A\n"),
+    "a failed formula": CLEAN.replace(",\n", ",#DIV/0!\n"),
     "a code for no RT": CLEAN.replace(",\n", ",-999\n"),
     "strength of lures": CLEAN.replace("new,,1", "new,weak,1"),
     "joined files": CLEAN.replace("007,old,s", CLEAN.split()[0] + "\n007,old,s"),

@@ -144,6 +144,7 @@ rule network_behaviour:
     output:
         counts=network_table("long_responses", "Long responses"),
         tests=network_table("behaviour_tests", "Judgment ANOVA"),
+        exclusions=network_tables(["exclusions"])[0],
     log:
         "logs/network/behaviour.log",
     resources:

@@ -5,7 +5,7 @@ from recmem.network.user_files import fingerprint, image_files, image_pixels
 from recmem.workflow.plan import spans
 
 NETWORK_TABLES = ["selection", "net1", "errors", "error_tests", "matching", "retention"]
-BEHAVIOUR_TABLES = ["long_responses", "behaviour_tests"]
+BEHAVIOUR_TABLES = ["long_responses", "behaviour_tests", "exclusions"]
 # The figures drawn from tables: file, then title, function in recmem.plots.network and tables.
 NETWORK_FIGURES = {
     "figure2_errors": ("Figure 2", "draw_errors", ["errors", "learning_curves"]),

@@ -1,8 +1,8 @@
 """Users' text files, and the pieces of messages about them."""
 
 import difflib
+import sys
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -12,7 +12,6 @@ from recmem.base import limits
 from recmem.base.errors import InputError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-BLOCK = 1 << 20
 
 
 def require_file(path: Path) -> None:
@@ -23,12 +22,9 @@ def require_file(path: Path) -> None:
 
 def open_text(path: Path) -> TextIO:
     require_file(path)
-    with path.open("rb") as file:
-        # ASCII tells nothing, and the first umlaut may come after a million rows.
-        blocks = iter(partial(file.read, BLOCK), b"")
-        sample = next((block for block in blocks if not block.isascii() or 0 in block), b"")
-        sample += file.read(4)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * BLOCK)["encoding"]
+    limits.refuse_above(limits.FILE_BYTES, path.stat().st_size, "bytes", path)
+    content = path.read_bytes()  # all of it, since the first umlaut may follow a million rows
+    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=sys.maxsize)["encoding"]
     if found is None:
         raise unreadable(path)
     return path.open(encoding=found)
@@ -39,8 +35,9 @@ def unreadable(path: Path) -> InputError:
 
 
 def read_text(path: Path) -> str:
+    require_file(path)
+    limits.refuse_above(limits.TEXT_BYTES, path.stat().st_size, "bytes", path)
     with open_text(path) as file:
-        limits.refuse_above(limits.TEXT_BYTES, path.stat().st_size, "bytes", path)
         try:
             return file.read()
         except UnicodeError:

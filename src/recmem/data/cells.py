@@ -10,6 +10,8 @@ from recmem.base import limits
 MISSING = frozenset(
     ("", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "none", "null", "#null!", "missing")
 ) | {"undefined", ".", "-", "--", "–", "—", "?", "[]"}
+# What a spreadsheet writes for a formula that failed, in any language: #DIV/0!, #NAME?, #WERT!
+FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]*[!?]|#NV|Err:[0-9]{3}")
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*(?P<decimals>(?!\1)[.,][0-9]*)?")
 SPACED_THOUSANDS = re.compile(r"(?<=[0-9])[\s'’](?=[0-9]{3}\b)")
 # No median response takes under 50 ms or over 50 s, so the number tells its unit.
@@ -22,7 +24,7 @@ def folded(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return text.casefold() in MISSING
+    return text.casefold() in MISSING or bool(FAILED_FORMULA.fullmatch(text))
 
 
 def code(text: str) -> str | float:
@@ -75,18 +77,23 @@ def _all_grouped(column: Sequence[str], mark: str) -> list[re.Match[str]]:
     return grouped
 
 
-def count(text: str) -> int:
-    """Raises ValueError, with the end of a sentence about the cell."""
+def count(text: str) -> float:
+    """An int if it is whole. Raises ValueError, with the end of a sentence about the cell."""
     value = number(text)
     if is_missing(text):
         raise ValueError("is not a count. Write 0 where a response was never given")
     if THOUSANDS.fullmatch(text):
         raise ValueError("may hold decimals or thousands. Write counts with digits only")
-    if not (value >= 0 and value.is_integer()):
-        raise ValueError("is not a count, which is a whole number from 0 up")
+    if not value >= 0:
+        raise ValueError("is not a count, which is a number from 0 up")
     if value > limits.LARGEST_COUNT:
         raise ValueError(f"is more than {limits.LARGEST_COUNT:,}, which is recmem's limit")
-    return int(value)
+    return plain(value)
+
+
+def plain(value: float) -> float:
+    """A whole number as an int, so that tables write it without decimals."""
+    return int(value) if value % 1 == 0 else value
 
 
 def likely_unit(time: float) -> str:

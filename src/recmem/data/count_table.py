@@ -1,5 +1,6 @@
 """Tables with a row per participant and a column per category."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from recmem.base import limits
-from recmem.base.arrays import Ints
+from recmem.base.arrays import Bools
 from recmem.base.errors import InputError
 from recmem.data import cells
 from recmem.data.design import ONLY_SESSION
@@ -16,6 +17,8 @@ from recmem.data.source import Source
 from recmem.data.table import Block, Table, open_table
 
 ROLES = ("session", "participant")
+NO_TRIALS = "no trials"
+REMARKS = re.compile(r"remark|comment|note|bemerkung|anmerkung|kommentar|notiz", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class CountRow:
     session: str
     participant: str | None  # None where the file names nobody
     categories: tuple[str, ...]
-    counts: tuple[int, ...]
+    counts: tuple[float, ...]
     excluded: str = ""  # the reason
 
 
@@ -33,28 +36,36 @@ def open_counts(path: Path, source: Source, category_names: Collection[str]) -> 
 
 
 def read_count_table(table: Table, source: Source, keep: Filter) -> Iterator[CountRow]:
+    if not table.header:
+        return
     places, filters = find_columns(table, source, ROLES, keep.origin), keep.places(table)
     remedy = f"Correct 'columns.ignore' in {keep.origin}."
     ignored = [table.require(name, remedy) for name in source.columns.ignore]
     others = {*places.values(), *filters.values(), *ignored, table.find("simulated")}
     counted = [place for place, name in enumerate(table.header) if name and place not in others]
     unnamed = [place for place, name in enumerate(table.header) if not name]
-    categories = _category_names(table, counted)
+    limits.refuse_above(limits.CATEGORIES, len(counted), "categories", table.name)
+    categories: tuple[str, ...] = ()
     for block in table.blocks([*places.values(), *filters.values(), *counted, *unnamed]):
         for place in unnamed:
             if any(table.header[:place]):
                 block.convert(place, _refuse_unnamed)
             elif any(block.columns[place].texts):  # the row names of R, or the index of pandas
                 places.setdefault("participant", place)
-        reasons = np.full(len(block), "", dtype=object)
+        if not categories:
+            counted = [p for p in counted if not _holds_remarks(block, p, "participant" in places)]
+            categories = _category_names(table, counted)
+        reasons = np.where(_blank(block, counted), NO_TRIALS, "").astype(object)
         for name, place in reversed(filters.items()):
             reasons[~keep.passes(block, name, place, places.values())] = filtered_by(name)
         kept = reasons == ""
-        counts = np.zeros((len(block), len(counted)), dtype=np.int64)
+        counts = np.zeros((len(block), len(counted)), dtype=object)
         good, dropped = block.where(kept), block.where(~kept)
         for column, place in enumerate(counted):
-            counts[kept, column] = _counts(good, place)
-            counts[~kept, column] = dropped.convert(place, _count_or_zero, np.int64)
+            if not any(map(cells.is_number, good.columns[place].texts)):
+                good.convert(place, _refuse_text)
+            counts[kept, column] = good.convert(place, cells.count)
+            counts[~kept, column] = dropped.convert(place, _count_or_zero)
         for place in places.values():
             good.convert(place, label)
         labels = {role: block.convert(place, str) for role, place in places.items()}
@@ -68,22 +79,29 @@ def read_count_table(table: Table, source: Source, keep: Filter) -> Iterator[Cou
 
 
 def _category_names(table: Table, counted: list[int]) -> tuple[str, ...]:
-    limits.refuse_above(limits.CATEGORIES, len(counted), "categories", table.name)
     names = tuple(table.header[place] for place in counted)
     if len(names) < 2:
         raise InputError(f"{table.name} needs a column of counts for each response category.")
     return names
 
 
-def _counts(block: Block, place: int) -> Ints:
-    if not any(
-        cells.is_number(text) or cells.is_missing(text) for text in block.columns[place].texts
-    ):
-        block.convert(place, _refuse_text)
-    return block.convert(place, cells.count, np.int64)
+def _holds_remarks(block: Block, place: int, names_people: bool) -> bool:
+    """Text that fills a column may say whose counts these are, unless another column does."""
+    texts = block.columns[place].texts
+    if REMARKS.search(block.header[place]):
+        return not all(map(cells.is_number, texts))
+    if any(map(cells.is_number, texts)) or all(map(cells.is_missing, texts)):
+        return False
+    return names_people or "" in texts
 
 
-def _refuse_text(_: str) -> None:
+def _blank(block: Block, places: list[int]) -> Bools:
+    return np.logical_and.reduce([block.convert(p, cells.is_missing, bool) for p in places])
+
+
+def _refuse_text(text: str) -> None:
+    if cells.is_missing(text):
+        cells.count(text)
     raise ValueError(
         "is not a count. If the column holds something else, name it under 'columns' as "
         "'participant' or 'session', or list it under 'ignore'"
@@ -91,11 +109,11 @@ def _refuse_text(_: str) -> None:
 
 
 def _refuse_unnamed(text: str) -> None:
-    if text:
+    if cells.is_number(text):
         raise ValueError("stands in a column without a name. Name the column or remove it")
 
 
-def _count_or_zero(text: str) -> int:
+def _count_or_zero(text: str) -> float:
     try:
         return cells.count(text)
     except ValueError:

@@ -1,7 +1,7 @@
 """From files of counts to a data set per participant."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -9,10 +9,10 @@ import numpy as np
 from recmem.base import limits
 from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted
-from recmem.data.count_table import CountRow, open_counts, read_count_table
-from recmem.data.design import DataSet, Design
+from recmem.data.count_table import NO_TRIALS, CountRow, open_counts, read_count_table
+from recmem.data.design import ONLY_SESSION, DataSet, Design
 from recmem.data.mdt import read_mdt
-from recmem.data.selection import Exclusions, Filter
+from recmem.data.selection import EMPTY_FILE, Exclusions, Filter
 from recmem.data.source import Source
 from recmem.data.table import Table
 
@@ -24,11 +24,13 @@ def read_counts(
 ) -> tuple[list[DataSet], Exclusions]:
     """From `table`, or else from the files that `source` names."""
     keep, design = Filter(source, origin), source.stated_design()
+    exclusions: Exclusions = defaultdict(int)
     rows = list(
-        read_count_table(table, source, keep) if table else _rows(source, keep, category_names)
+        read_count_table(table, source, keep)
+        if table
+        else _rows(source, keep, category_names, exclusions)
     )
     keep.check_all_met()
-    exclusions: Exclusions = Counter()
     kept: dict[tuple[str, str], CountRow] = {}
     for number, row in enumerate(rows, 1):
         who = row.session, str(number) if row.participant is None else row.participant
@@ -42,6 +44,7 @@ def read_counts(
             )
     if not kept:
         raise InputError(f"{source.counts} holds no counts.")
+    _check_not_shares(list(kept.values()))
     first = rows[0]
     order = _design_order(first, design, bool(source.reverse), origin)
     categories = tuple(first.categories[place] for place in order)
@@ -52,7 +55,9 @@ def read_counts(
     return datasets, exclusions
 
 
-def _rows(source: Source, keep: Filter, names: Collection[str]) -> Iterator[CountRow]:
+def _rows(
+    source: Source, keep: Filter, names: Collection[str], exclusions: Exclusions
+) -> Iterator[CountRow]:
     number = 0
     for path in source.files():
         is_mdt = path.suffix.lower() == ".mdt"
@@ -63,16 +68,33 @@ def _rows(source: Source, keep: Filter, names: Collection[str]) -> Iterator[Coun
             if is_mdt
             else read_count_table(open_counts(path, source, names), source, keep)
         )
+        before = number
         for row in rows:
             number += 1
             limits.refuse_above(limits.DATA_SETS, number, "rows of counts", source.counts)
             limits.refuse_above(limits.COUNTS, number * len(row.counts), "counts", source.counts)
             yield row
+        if number == before:
+            exclusions[ONLY_SESSION, source.file_label(path) or path.name, EMPTY_FILE] = 0
+
+
+def _check_not_shares(rows: list[CountRow]) -> None:
+    """Counts may have a constant added, such as .5, but a share says nothing of its trials."""
+    fractions = {round(count % 1, 6) for row in rows for count in row.counts}
+    if fractions == {0}:
+        return
+    largest, hundreds = max(max(row.counts) for row in rows), [sum(r.counts) / 100 for r in rows]
+    percent = len(fractions) > 1 and all(h > 0.5 and abs(h - round(h)) < 0.003 for h in hundreds)
+    if largest <= 1 or (largest <= 100 and percent):
+        raise InputError(
+            f"{rows[0].where}: these look like {'proportions' if largest <= 1 else 'percentages'}. "
+            "Multiply them out to counts, since every test depends on the number of trials."
+        )
 
 
 def _reason_to_exclude(row: CountRow, rows: list[CountRow]) -> str:
     if not row.excluded and not any(row.counts):
-        return "no trials"
+        return NO_TRIALS
     if not row.excluded and (row is rows[0] or row is rows[-1]) and _is_total(row, rows):
         return "total of the other rows"
     return row.excluded
@@ -83,10 +105,10 @@ def _is_total(row: CountRow, rows: list[CountRow]) -> bool:
     if len(rows) < (2 if TOTAL.search(row.participant or "") else 5):
         return False
     sums = map(sum, zip(*(_in_order_of(row, other) for other in rows), strict=True))
-    return list(sums) == [2 * count for count in row.counts]
+    return np.allclose(list(sums), np.multiply(2, row.counts), rtol=0)
 
 
-def _in_order_of(first: CountRow, row: CountRow) -> Sequence[int]:
+def _in_order_of(first: CountRow, row: CountRow) -> Sequence[float]:
     if row.categories == first.categories:
         return row.counts
     by_name = dict(zip(row.categories, row.counts, strict=True))

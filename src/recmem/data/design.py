@@ -15,6 +15,8 @@ STIMULI: dict[Task, tuple[str, ...]] = {
 SIDES: dict[Task, tuple[str, str]] = {"old-new": ("new", "old"), "2afc": ("left", "right")}
 UNSTUDIED = ("new", "neither")
 ONLY_SESSION = "all"
+# Reasons in the table of exclusions for trials that count, but not in the analyses of times.
+UNTIMED, NEVER_TIMED = "no response time", "no response time on any trial"
 
 
 def label_order(label: str) -> tuple[list[tuple[int, str]], str]:
@@ -76,7 +78,7 @@ class DataSet:
 
     session: str
     participant: str
-    counts: tuple[int, ...]
+    counts: tuple[float, ...]  # ints, unless the file has fractions
     categories: tuple[str, ...]
     design: Design | None
 

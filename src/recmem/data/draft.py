@@ -43,8 +43,8 @@ def draft_study(path: Path, written_as: str) -> str:
     }
     guess = Guess(block, values)
     guess_trial_columns(guess)
-    task, codes = guess_codes(guess)
     keep = _keep_lines(guess)
+    task, codes = guess_codes(guess)
     guess_factors(guess, [code for word in UNSTUDIED for code in codes.get(word, [])])
     lines = [
         f"# Drafted from the first {len(block):,} rows of the data.",
@@ -134,6 +134,13 @@ def _keep_lines(guess: Guess) -> list[str]:
         return []
     name, values = _scalar(guess.block.header[place]), guess.values.pop(place)
     wanted = [value for value in values if cells.folded(value) in ("include", "keep", "test")]
+    if wanted:
+        guess.block = guess.block.where(guess.block.convert(place, wanted.__contains__, bool))
+        for other in list(guess.values):
+            present = set(guess.block.columns[other].texts)
+            guess.values[other] = [v for v in guess.values[other] if v in present] or guess.values[
+                other
+            ]
     line = f"keep: {{{name}: [{', '.join(map(_scalar, wanted)) or UNKNOWN}]}}"
     return [f"{'' if wanted else '# '}{line}  # the rows to analyse, of {listed(values)}"]
 

@@ -92,6 +92,14 @@ def guess_trial_columns(guess: Guess) -> None:
     header, values = guess.block.header, guess.values
     people = [place for place in values if PARTICIPANT.fullmatch(header[place])]
     guess.assign("participant", max(people, key=lambda p: header[p].lower() != "id", default=None))
+    # Of two columns of old and new, the participant's is the one that says so.
+    given = [p for p in values if set(_words(header[p])) & {"given", *HINTS["response"]}]
+    truth = [p for p in values if set(_words(header[p])) & {"correct", "true", "actual"}]
+    guess.assign("stimulus", next(filter(guess.names_stimuli, truth), None))
+    if "stimulus" in guess.roles:
+        guess.assign(
+            "response", next((p for p in given if p not in truth and guess.names_stimuli(p)), None)
+        )
     for suits in (guess.names_stimuli, guess.few):
         if "stimulus" not in guess.roles:
             guess.assign("stimulus", guess.named("stimulus", suits))

@@ -59,19 +59,45 @@ def find_layout(rows: Rows, expected: Collection[str], where: object) -> Layout:
     header = list(rows[place])
     below = [row for row in rows[place + 1 :] if any(row)]
     if _is_data(header, wanted):
-        numbers = list(map(number, filter(is_number, header)))
-        if len(numbers) > 3 and numbers == sorted(set(numbers)):
-            raise InputError(
-                f"{where}, row {place + 1}: {listed(header)} could be counts or the numbers of "
-                "categories. Start the table with a header of names, such as c1, c2, c3."
-            )
+        _refuse_if_rising(header, place, where)
         names = [f"V{column}" for column in range(1, _extent(header) + 1)]  # as R names them
-        return Layout(tuple(names), place, max(map(len, rows)))
+        # A first row with gaps is data too, and must not pass for a title.
+        start = next(i for i, row in enumerate(rows) if i == place or _is_counts(row))
+        return Layout(tuple(names), start, max(map(len, rows)))
+    _check_nothing_lost(rows, place, wanted, where)
     header = header[: _extent(header)]
     if _has_row_names(len(rows[place]), below):
         header.insert(0, "")
     width = max(len(header), len(rows[place]), *map(len, below))
     return Layout(tuple(header), place + 1, width)
+
+
+def _check_nothing_lost(rows: Rows, place: int, wanted: set[str], where: object) -> None:
+    """What stands above the header is skipped, so it must not look like the rows below."""
+
+    def shape(row: Sequence[str]) -> tuple[tuple[bool, bool], ...]:
+        return tuple((bool(cell), is_number(cell)) for cell in row[: _extent(row)])
+
+    below = [row for row in rows[place + 1 :] if any(row)]
+    shapes = {shape(row) for row in below if _numbers(row) and _extent(row) > 2}
+    for number_of_row, row in enumerate(rows[:place], 1):
+        rival = names_found(row, set(map(folded, rows[place])) - {""}) > 2
+        if shape(row) in shapes or rival:
+            raise InputError(
+                f"{where}, row {number_of_row}: {listed(row)} looks like part of the table, but "
+                f"stands above the header in row {place + 1}. Give the table one header, on top."
+            )
+    if below and _lists_categories(below[0], wanted) and not _numbers(rows[place]):
+        _refuse_if_rising(below[0], rows.index(below[0]), where)
+
+
+def _refuse_if_rising(row: Sequence[str], place: int, where: object) -> None:
+    numbers = list(map(number, filter(is_number, row)))
+    if len(numbers) > 3 and numbers == sorted(set(numbers)):
+        raise InputError(
+            f"{where}, row {place + 1}: {listed(row)} could be counts or the numbers of "
+            "categories. Start the table with a header of names, such as c1, c2, c3, and no other."
+        )
 
 
 def _has_row_names(headings: int, below: Rows) -> bool:
@@ -85,21 +111,36 @@ def _header_row(rows: Rows, wanted: set[str]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(sorted(filter(None, filled), reverse=True)).most_common(1)[0][0]
     places = [place for place, size in enumerate(filled) if size >= max(usual - 1, min(usual, 2))]
-    named = [names_found(row, wanted) for row in rows]
+    numeric = [place for place in places if 2 * _numbers(rows[place]) >= filled[place]]
+    # A count may equal the number of a category, and a label its name, so only words can mark a
+    # header, and none in a row of numbers below the first.
+    words, later = {name for name in wanted if not is_number(name)}, set(numeric[1:])
+    named = [names_found(row, words) for row in rows]
     if max(named) > 1:
         return named.index(max(named))
-    if telling := [place for place in places if named[place]]:
+    if telling := [place for place in places if named[place] and place not in later]:
         return max(telling, key=filled.__getitem__)
-    numeric = (i for i, place in enumerate(places) if 2 * _numbers(rows[place]) >= filled[place])
-    above = places[: next(numeric, 0)]
+    above = [place for place in places if numeric and place < numeric[0]]
+    if numeric and _lists_categories(rows[numeric[0]], wanted):
+        above = [place for place in above if len(set(rows[place]) - {""}) >= filled[numeric[0]]]
+        places = numeric
     wordy = [place for place in above if not _numbers(rows[place])] or above
     return max(wordy, key=lambda place: (filled[place], place), default=places[0])
+
+
+def _lists_categories(row: Sequence[str], wanted: set[str]) -> bool:
+    numbers = list(filter(is_number, row))
+    return len(numbers) == len(wanted.intersection(numbers)) > 1
+
+
+def _is_counts(row: Sequence[str]) -> bool:
+    return _numbers(row) > 1 and 2 * _numbers(row) > sum(map(bool, row))
 
 
 def _is_data(row: Sequence[str], wanted: set[str]) -> bool:
     """Whether the first row holds counts. A header may number its categories, from 0 or 1."""
     numbers = list(filter(is_number, row))
-    if 2 * len(numbers) <= sum(map(bool, row)) or set(numbers) <= wanted:
+    if not _is_counts(row) or _lists_categories(row, wanted):
         return False
     if names_found([cell for cell in row if cell not in numbers], wanted):
         return False

@@ -13,7 +13,7 @@ from recmem.data.count_table import CountRow
 from recmem.data.design import ONLY_SESSION, levels
 
 END = re.compile(r"==+")
-NUMBERED_COUNT = re.compile(r"[0-9]+\s+[0-9]+")
+NUMBERED_COUNT = re.compile(r"[0-9]+\s+[0-9]+([.,][0-9]+)?")
 
 Lines = list[tuple[int, str]]
 
@@ -36,8 +36,8 @@ def read_mdt(path: Path) -> Iterator[CountRow]:
         yield CountRow(where, ONLY_SESSION, title if named else None, names, in_order)
 
 
-def _counts(lines: Lines, path: Path) -> dict[str, int]:
-    counts: dict[str, int] = {}
+def _counts(lines: Lines, path: Path) -> dict[str, float]:
+    counts: dict[str, float] = {}
     limits.refuse_above(limits.CATEGORIES, len(lines), "categories", path)
     for row, text in lines:
         where, fields = f"{path}, line {row}", text.split()

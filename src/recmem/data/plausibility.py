@@ -5,11 +5,12 @@ import pandas as pd
 
 from recmem.base.errors import InputError
 from recmem.base.text import quoted
-from recmem.data.cells import likely_unit
-from recmem.data.design import SIDES, DataSet
+from recmem.data.cells import UNIT_BOUNDARY, likely_unit
+from recmem.data.design import ONLY_SESSION, SIDES, DataSet
 
-# Nobody is this many times faster or slower than another.
+# A median this many times above or below the usual one is in another unit, or no real response.
 SPEED_RATIO = 200
+USUAL_RATIO = 3  # and converted, it is within this factor of the usual one
 # Below chance by this many standard errors is rare by luck: 1 participant in 200.
 FAR_BELOW_CHANCE = -2.58
 
@@ -22,12 +23,20 @@ def check_rt_unit(
     key: str = "'rt: {{unit: {}}}'",
 ) -> None:
     """`key` spells the setting of the unit, for the remedy."""
-    medians = times.groupby(participants, observed=True).median()
-    if medians.max() > SPEED_RATIO * medians.min():
+    people = times.groupby(participants, observed=True)
+    medians = people.median().dropna()
+    whole = (times.fillna(0) % 1 == 0).groupby(participants, observed=True).all()
+    # A key held down gives a few whole milliseconds, whereas times in seconds have decimals.
+    real = medians[medians >= np.where(whole[medians.index], UNIT_BOUNDARY, UNIT_BOUNDARY / 1000)]
+    ratios = real / (usual := real.quantile(interpolation="higher"))
+    far = ratios[np.abs(np.log(ratios)) > np.log(SPEED_RATIO)]
+    converted = np.abs(np.abs(np.log(far)) - np.log(1000)) < np.log(USUAL_RATIO)
+    telling = far[converted & (people.count()[far.index] >= 5)]
+    if len(odd := far if 4 * len(far) > len(real) else telling):
         raise InputError(
-            f"{origin}: the median response time is {medians.min():g} for participant "
-            f"{quoted(medians.idxmin())} and {medians.max():g} for {quoted(medians.idxmax())}, "
-            "which looks like a mix of seconds and milliseconds. Convert the data to one unit."
+            f"{origin}: the median response time is {medians[odd.index[0]]:g} for participant "
+            f"{quoted(odd.index[0])} and usually {usual:g}, which looks like a mix of seconds and "
+            "milliseconds. Convert the data to one unit."
         )
     if (likely := likely_unit(median := medians.median())) != unit:
         words = {"s": "seconds", "ms": "milliseconds"}
@@ -35,6 +44,30 @@ def check_rt_unit(
             f"{origin}: the median response time is {median:g}, which looks like {words[likely]}, "
             f"not {words[unit]}. Set {key.format(likely)}."
         )
+
+
+def check_scale(
+    trials: pd.DataFrame, scale: int, lowest: int, two_steps: bool, origin: str
+) -> None:
+    """Every point adds parameters to the models, so a scale stated too long changes verdicts."""
+    for session, own in trials.groupby("session", observed=True):
+        # One person may shun an end, but hardly several, or for very long.
+        enough = max(200, 20 * scale) * (1 if own.participant.nunique() > 2 else 5)
+        if scale == 2 or len(own) < enough:
+            continue
+        points, values = scale, own.rating
+        if two_steps:
+            points, values = scale // 2, (own.rating - (scale + 1) / 2).abs() + 0.5
+        least, most = int(values.min()), int(values.max())
+        if (least, most) != (1, points):
+            place = "" if session == ONLY_SESSION else f" of session {quoted(session)}"
+            raise InputError(
+                f"{origin}: with 'scale: {scale}' the {'confidence' if two_steps else 'rating'} "
+                f"runs from {lowest} to {points + lowest - 1}, but all {len(own):,} trials{place} "
+                f"lie between {least + lowest - 1} and {most + lowest - 1}. Unused points add "
+                "parameters, which can reverse a comparison of models. Correct 'scale' or 'lowest' "
+                "or, if participants were offered these points, add 'confirm_scale: true'."
+            )
 
 
 def check_direction(datasets: list[DataSet], origin: str) -> None:

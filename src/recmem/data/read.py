@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from recmem.data.counts import read_counts
-from recmem.data.design import DataSet
-from recmem.data.plausibility import check_direction, check_rt_unit
+from recmem.data.design import NEVER_TIMED, UNTIMED, DataSet
+from recmem.data.plausibility import check_direction, check_rt_unit, check_scale
 from recmem.data.selection import Exclusions, expected_names
 from recmem.data.source import Source
 from recmem.data.table import Table, open_table, table_of
@@ -58,8 +58,10 @@ def data_from_counts(frame: pd.DataFrame, source: Source, origin: str) -> Data:
 def _from_trials(
     tables: Iterable[tuple[Table, str | None]], source: Source, origin: str, rt_unit: str
 ) -> Data:
-    trials, exclusions = read_trials(tables, source, origin)
+    trials, exclusions, two_steps = read_trials(tables, source, origin)
     assert source.task and source.scale  # or no trials could have been read
+    if not source.confirm_scale:
+        check_scale(trials, source.scale, source.lowest, two_steps, origin)
     if source.reverse:
         trials["rating"] = source.scale + 1 - trials["rating"]
     datasets, category = tally(trials, source.task, source.scale, origin)
@@ -70,7 +72,17 @@ def _from_trials(
         if (times := times.where(times > 0)).notna().any():
             check_rt_unit(times, trials["participant"], rt_unit, origin)
             trials["rt"] = times * (1000 if rt_unit == "s" else 1)
+            exclusions |= _untimed(trials)
     return _checked(datasets, trials, exclusions, source, origin)
+
+
+def _untimed(trials: pd.DataFrame) -> dict[tuple[str, str, str], int]:
+    missing = trials.rt.isna().groupby([trials.session, trials.participant], observed=True)
+    return {
+        (session, participant, NEVER_TIMED if untimed == size else UNTIMED): untimed
+        for (session, participant), untimed, size in missing.agg(["sum", "size"]).itertuples()
+        if untimed
+    }
 
 
 def _checked(

@@ -1,7 +1,7 @@
 """Which columns of a table a study uses, and which rows it keeps."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -22,7 +22,8 @@ PARTICIPANT = re.compile(
     re.IGNORECASE,
 )
 
-Exclusions = Counter[tuple[str, str, str]]  # trials by session, participant and reason
+Exclusions = defaultdict[tuple[str, str, str], float]  # trials by session, participant and reason
+EMPTY_FILE = "file without trials"
 
 
 def expected_names(source: Source, roles: Sequence[str]) -> list[str]:

@@ -90,6 +90,7 @@ class Source(Settings):
     task: Annotated[Task | None, BeforeValidator(_keyword)] = None
     scale: int | None = Field(None, ge=2, le=limits.SCALE)
     lowest: int = Field(default=1, ge=0, le=1)  # the file's number for a scale's first point
+    confirm_scale: bool = False  # although nobody uses one of its ends
     columns: Columns = Columns()
     codes: Codes = Codes()
     keep: dict[Label, Annotated[Labels, Field(min_length=1)]] = Field(default_factory=dict)

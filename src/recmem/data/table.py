@@ -11,7 +11,7 @@ spaces, and it knows their row numbers: a conversion that fails names the file, 
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from recmem.base import limits
 from recmem.base.arrays import Bools, Floats, Ints
@@ -29,7 +29,15 @@ from recmem.base.errors import InputError
 from recmem.base.text import listed, open_text, quoted, require_file, suggestion, unreadable
 from recmem.data import cells
 from recmem.data.delimited import read_delimited
-from recmem.data.layout import HEAD_ROWS, Layout, find_delimiter, find_layout, names_found, split
+from recmem.data.layout import (
+    HEAD_ROWS,
+    Layout,
+    Rows,
+    find_delimiter,
+    find_layout,
+    names_found,
+    split,
+)
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 BLOCK_CELLS = 2_000_000
@@ -41,6 +49,10 @@ class Column:
 
     texts: list[str]
     codes: Ints
+
+
+# The numbers of a run of rows, the columns asked for, and which rows hold anything in the others.
+Part = tuple[Ints, dict[int, Column], Bools]
 
 
 @dataclass(frozen=True)
@@ -101,7 +113,7 @@ class Table:
 
     name: str
     header: tuple[str, ...]
-    read: Callable[[list[int]], Iterable[tuple[Ints, dict[int, Column]]]]
+    read: Callable[[list[int]], Iterable[Part]]
 
     def find(self, name: str) -> int | None:
         """The column of that name, in any letter case unless that leaves a choice."""
@@ -117,6 +129,8 @@ class Table:
         return None
 
     def require(self, name: str, remedy: str = "") -> int:
+        if not self.header:
+            raise InputError(f"{self.name} is empty.")
         if (place := self.find(name)) is None:
             raise InputError(
                 f"{self.name} has no column {quoted(name)}.{suggestion(name, self.header)} "
@@ -125,10 +139,11 @@ class Table:
         return place
 
     def blocks(self, places: Iterable[int]) -> Iterator[Block]:
-        """The rows that hold anything in these columns."""
-        for rows, columns in self.read(sorted(set(places))):
+        """These columns, of every row that is neither empty nor the header once more."""
+        for rows, columns, others_filled in self.read(sorted(set(places))):
             block = Block(self.name, self.header, rows, columns)
-            empty, heading = np.ones((2, len(block)), dtype=bool)
+            has_words = any(self.header[p] and not cells.is_number(self.header[p]) for p in columns)
+            empty, heading = ~others_filled, np.full(len(block), has_words)
             for place in columns:
                 if empty.any():
                     empty &= block.convert(place, "".__eq__, bool)
@@ -140,7 +155,10 @@ class Table:
 
 
 def open_table(path: Path, expected: Collection[str] = ()) -> Table:
-    """`expected` are names that the header may hold, which help to find it below a title."""
+    """`expected` are names that the header may hold, which help to find it below a title.
+
+    An empty file is a table without columns.
+    """
     if path.suffix.lower() in WORKBOOKS:
         return _open_workbook(path, expected)
     try:
@@ -151,7 +169,7 @@ def open_table(path: Path, expected: Collection[str] = ()) -> Table:
     delimiter = find_delimiter(lines, expected)
     head = split(lines, delimiter)
     if not any(map(any, head)):
-        raise InputError(f"{path} is empty.")
+        return table_of(pd.DataFrame(), str(path))
     layout = find_layout(head, expected, path)
     return Table(str(path), layout.header, partial(_read_text, path, delimiter, layout))
 
@@ -167,14 +185,17 @@ def table_of(frame: pd.DataFrame, name: str) -> Table:
     return Table(name, header, partial(_read_frame, frame, 1))
 
 
-def _read_frame(
-    frame: pd.DataFrame, first_row: int, places: list[int]
-) -> Iterator[tuple[Ints, dict[int, Column]]]:
+def _read_frame(frame: pd.DataFrame, first_row: int, places: list[int]) -> Iterator[Part]:
     size = BLOCK_CELLS // max(len(places), 1)
     for start in range(0, len(frame), size):
         part = frame.iloc[start : start + size]
-        rows = first_row + start + np.arange(len(part))
-        yield rows, {place: _column(part.iloc[:, place]) for place in places}
+        columns = {place: _column(part.iloc[:, place]) for place in places}
+        filled = np.zeros(len(part), dtype=bool)
+        for place in set(range(part.shape[1])) - set(places):
+            if not filled.all():
+                other = _column(part.iloc[:, place])
+                filled |= np.array(list(map(bool, other.texts)))[other.codes]
+        yield first_row + start + np.arange(len(part)), columns, filled
 
 
 def _column(values: pd.Series) -> Column:
@@ -190,11 +211,12 @@ def _as_text(value: object) -> str:
     return "" if pd.isna(value) else str(value)
 
 
-def _read_text(
-    path: Path, delimiter: str, layout: Layout, places: list[int]
-) -> Iterator[tuple[Ints, dict[int, Column]]]:
+def _read_text(path: Path, delimiter: str, layout: Layout, places: list[int]) -> Iterator[Part]:
     for part in read_delimited(path, delimiter, layout, places, BLOCK_CELLS):
-        yield part.index.to_numpy(), {place: _column(part[place]) for place in places}
+        filled = np.zeros(len(part), dtype=bool)
+        for place in part.columns.difference(places):
+            filled |= part[place].to_numpy().astype(bool)
+        yield part.index.to_numpy(), {place: _column(part[place]) for place in places}, filled
 
 
 def _open_workbook(path: Path, expected: Collection[str]) -> Table:
@@ -202,37 +224,45 @@ def _open_workbook(path: Path, expected: Collection[str]) -> Table:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False)
-                for name in book.sheet_names
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                for sheet in book.sheets_metadata
+                if sheet.visible == SheetVisibleEnum.Visible
+                and sheet.typ == SheetTypeEnum.WorkSheet
             }
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again.") from None
-    layouts = {}
+    heads = {}
     for name, sheet in sheets.items():
         head = sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS)
         if any(map(any, texts := [list(map(_as_text, row)) for row in head])):
-            layouts[name] = find_layout(texts, expected, path)
-    name = _data_sheet(path, layouts, expected)
-    layout = layouts[name]
+            heads[name] = texts
+    if not heads:
+        return table_of(pd.DataFrame(), str(path))
+    name, layout = _data_sheet(path, heads, expected)
     frame = pd.DataFrame(
         sheets[name].to_python(skip_empty_area=False)[layout.skipped :], dtype=object
     )
     return Table(str(path), layout.header, partial(_read_frame, frame, layout.skipped + 1))
 
 
-def _data_sheet(path: Path, layouts: dict[str, Layout], expected: Collection[str]) -> str:
-    wanted = set(map(cells.folded, expected))
+def _data_sheet(
+    path: Path, heads: Mapping[str, Rows], expected: Collection[str]
+) -> tuple[str, Layout]:
+    def found(name: str, names: Iterable[str]) -> int:
+        words = {cells.folded(word) for word in names if word and not cells.is_number(word)}
+        return max(names_found(row, words) for row in heads[name])
 
     def fit(name: str) -> tuple[int, bool]:
-        header = layouts[name].header
-        return names_found(header, wanted), len(header) > 1
+        return found(name, expected), any(sum(map(bool, row)) > 1 for row in heads[name])
 
-    if not layouts:
-        raise InputError(f"{path} is empty.")
-    best = [name for name in layouts if fit(name) == max(map(fit, layouts))]
-    if len(best) > 1:
+    best = max(heads, key=fit)
+    layout = find_layout(heads[best], expected, path)
+    # A sheet with nearly the same columns holds data too, which would be lost.
+    alike = max(3, 2 * len(layout.header) / 3)
+    rivals = [n for n in heads if fit(n) == fit(best) or found(n, layout.header) >= alike]
+    if len(rivals) > 1:
         raise InputError(
-            f"{path} has several sheets that could hold the data: {listed(best)}. "
-            "Put the data on one sheet, or each sheet in a file of its own."
+            f"{path} has several sheets that could hold the data: {listed(rivals)}. "
+            "Put the data on one sheet, and hide the others or give each a file of its own."
         )
-    return best[0]
+    return best, layout

@@ -1,6 +1,6 @@
 """From tables with a row per trial to labels and ratings, every cell checked."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -15,6 +15,7 @@ from recmem.base.text import listed, quoted
 from recmem.data import cells
 from recmem.data.design import ONLY_SESSION, SIDES, STIMULI, UNSTUDIED, Task
 from recmem.data.selection import (
+    EMPTY_FILE,
     LABELS,
     PARTICIPANT,
     Exclusions,
@@ -29,20 +30,25 @@ from recmem.data.table import Block, Table
 ANSWERS = ("rating", "response", "confidence")
 ROLES = (*LABELS, "stimulus", *ANSWERS, "rt")
 UNANSWERED = "no response"
+ABORTED_ROWS = 10  # a run that was given up before its first answer has written no more
 
 
 def read_trials(
     tables: Iterable[tuple[Table, str | None]], source: Source, origin: str
-) -> tuple[pd.DataFrame, Exclusions]:
-    """The counted trials, with ratings and RTs as the file has them, and what was left out.
+) -> tuple[pd.DataFrame, Exclusions, bool]:
+    """The counted trials, with ratings and RTs as the file has them, what was left out, and
+    whether the ratings were made of a response and a confidence.
 
     Each table comes with the name of its participant, if it may lack a column for that.
     """
     reader = _Reader(source, origin)
     for table, owner in tables:
-        reader.read(table, owner)
+        if not (owner and reader.sets_aside(table, owner)):
+            reader.read(table, owner)
+    if not reader.first and reader.set_aside:
+        reader.read(*reader.set_aside)  # to say what the files lack
     reader.filter.check_all_met()
-    return reader.trials(), reader.exclusions
+    return reader.trials(), reader.exclusions, bool(reader.first and "response" in reader.first[1])
 
 
 class _Reader:
@@ -55,11 +61,24 @@ class _Reader:
         self.stimuli = _meanings(source.codes, STIMULI[self.task], origin)
         self.responses = _meanings(source.codes.response or source.codes, SIDES[self.task], origin)
         self.filter = Filter(source, origin)
-        self.exclusions: Exclusions = Counter()
+        self.exclusions: Exclusions = defaultdict(int)
         self.labels: dict[str, dict[str, int]] = {role: {} for role in LABELS}
         self.parts: dict[str, list[NDArray[Any]]] = {}
         self.first: tuple[str, set[str]] | None = None
+        self.set_aside: tuple[Table, str] | None = None
         self.rows = 0
+
+    def sets_aside(self, table: Table, owner: str) -> bool:
+        """Whether this file of a pattern is what an aborted run leaves behind."""
+        names = (getattr(self.source.columns, role) or role for role in ANSWERS)
+        most = 0 if any(table.find(name) is not None for name in names) else ABORTED_ROWS
+        rows = 0
+        for block in table.blocks([0] if table.header else []):
+            if (rows := rows + len(block)) > most:
+                return False
+        self.exclusions[ONLY_SESSION, owner, EMPTY_FILE] = rows
+        self.set_aside = self.set_aside or (table, owner)
+        return True
 
     def read(self, table: Table, owner: str | None) -> None:
         places, keep = self.columns(table, owner), self.filter.places(table)
@@ -132,7 +151,8 @@ class _Reader:
             block.convert(places[role], str) if role in places else [absent[role]] * len(block)
             for role in ("session", "participant")
         )
-        self.exclusions.update(zip(sessions, participants, [reason] * len(block), strict=True))
+        for who, trials in Counter(zip(sessions, participants, strict=True)).items():
+            self.exclusions[*who, reason] += trials
 
     def add(self, block: Block, places: dict[str, int], absent: dict[str, str]) -> None:
         words = STIMULI[self.task]

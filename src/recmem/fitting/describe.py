@@ -48,6 +48,7 @@ def _records(batch: Batch, name: str, lineup: Lineup) -> Iterator[Record]:
             records.NOT_IDENTIFIED: any(e.flag == records.NOT_IDENTIFIED for e in estimates),
             records.BOUND: any(e.flag == records.BOUND for e in estimates),
             records.SPARSE: np.mean(expected[row, totals[row] > 0] < 1) > SPARSE_SHARE,
+            records.FRACTIONAL: np.any(batch.counts[row] % 1),
             records.IMPOSSIBLE: np.any((expected[row] < 1e-90) & (batch.counts[row] > 0)),
         }
         yield Record(

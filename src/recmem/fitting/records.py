@@ -6,6 +6,7 @@ from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 
 BOUND, FIXED, SPARSE = "bound", "fixed", "sparse"
+FRACTIONAL = "fractional counts"
 NOT_IDENTIFIED, NOT_UNIQUE, NOT_CONVERGED = "not identified", "not unique", "not converged"
 IMPOSSIBLE, ORDER = "impossible response", "order"
 

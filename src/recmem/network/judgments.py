@@ -1,7 +1,7 @@
 """Reading a user's file of duration judgments."""
 
+from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from recmem.base.errors import InputError
 from recmem.base.text import quoted
 from recmem.data import cells
 from recmem.data.plausibility import check_rt_unit
-from recmem.data.table import Block, open_table
+from recmem.data.table import Block, Table, open_table
 from recmem.network.settings import LISTS, ROLES, Behaviour
 
 KEY = "network.behaviour"
@@ -19,8 +19,35 @@ KEY = "network.behaviour"
 def read_judgments(settings: Behaviour) -> pd.DataFrame:
     """A row per test trial: group, participant, list (target or control), response and rt in ms.
 
-    A row with no list is a warm-up or exposure trial, and is skipped.
+    A row with no list is a warm-up or exposure trial, which `skipped_rows` counts.
     """
+    table, places = _open(settings)
+    parts = [
+        _test_trials(tested, places, settings)
+        for block in table.blocks(places.values())
+        if len(tested := block.where(~block.convert(places["list"], cells.is_missing, bool)))
+    ]
+    if not parts:
+        column = quoted(settings.columns.list)
+        raise InputError(f"{table.name} has no test trials: column {column} is empty.")
+    trials = pd.concat(parts, ignore_index=True)
+    _check_design(trials, table.name)
+    return trials.assign(rt=_milliseconds(trials, settings.rt_unit, table.name)).drop(columns="row")
+
+
+def skipped_rows(settings: Behaviour) -> pd.DataFrame:
+    """The table of exclusions: each participant's rows without a list."""
+    table, places = _open(settings)
+    skipped: Counter[tuple[str, ...]] = Counter()
+    for block in table.blocks(places.values()):
+        unlisted = block.where(block.convert(places["list"], cells.is_missing, bool))
+        who = (unlisted.convert(places[key], str) for key in ("group", "participant"))
+        skipped.update(zip(*who, strict=True))
+    rows = [(*who, "no list", trials) for who, trials in skipped.items()]
+    return pd.DataFrame(rows, columns=["group", "participant", "reason", "trials"])
+
+
+def _open(settings: Behaviour) -> tuple[Table, dict[str, int]]:
     if not (path := settings.file):
         raise InputError(f"There are no duration judgments to analyse. Name a file in {KEY}.file.")
     names = settings.columns.model_dump()
@@ -29,16 +56,7 @@ def read_judgments(settings: Behaviour) -> pd.DataFrame:
         key: table.require(name, f"Name the right one in {KEY}.columns.{key}.")
         for key, name in names.items()
     }
-    parts = [
-        _test_trials(tested, places, settings)
-        for block in table.blocks(places.values())
-        if len(tested := block.where(~block.convert(places["list"], cells.is_missing, bool)))
-    ]
-    if not parts:
-        raise InputError(f"{path} has no test trials: column {quoted(names['list'])} is empty.")
-    trials = pd.concat(parts, ignore_index=True)
-    _check_design(trials, path)
-    return trials.assign(rt=_milliseconds(trials, settings.rt_unit, path)).drop(columns="row")
+    return table, places
 
 
 def _test_trials(block: Block, places: dict[str, int], settings: Behaviour) -> pd.DataFrame:
@@ -81,7 +99,7 @@ def _participant(text: str) -> str:
     return text
 
 
-def _check_design(trials: pd.DataFrame, path: Path) -> None:
+def _check_design(trials: pd.DataFrame, path: str) -> None:
     people = trials.groupby(["group", "participant"], sort=False, as_index=False).agg(
         lists=("list", "nunique"), row=("row", "first"), seen=("list", "first")
     )
@@ -98,7 +116,7 @@ def _check_design(trials: pd.DataFrame, path: Path) -> None:
         )
 
 
-def _milliseconds(trials: pd.DataFrame, unit: str, path: Path) -> pd.Series:
+def _milliseconds(trials: pd.DataFrame, unit: str, path: str) -> pd.Series:
     for trial in trials[trials.rt < 0].itertuples():
         raise InputError(
             f"{path}, row {trial.row}: the response time {trial.rt:g} is negative. "
@@ -107,6 +125,6 @@ def _milliseconds(trials: pd.DataFrame, unit: str, path: Path) -> pd.Series:
     times = trials.rt.where(trials.rt > 0)  # programs write 0 where they timed nothing
     if not (answered := (trials.response != "") & times.notna()).any():
         raise InputError(f"{path} has no test trial with both a response and a response time.")
-    check_rt_unit(times[answered], trials.participant, unit, str(path), f"{KEY}.rt_unit to {{}}")
+    check_rt_unit(times[answered], trials.participant, unit, path, f"{KEY}.rt_unit to {{}}")
     # Rounding keeps a response given exactly at the deadline on the right side of it.
     return (times * 1000).round(6) if unit == "s" else times

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from recmem.data.design import ONLY_SESSION
+from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Picture, Section, Table
 from recmem.presentation.terms import model_name
@@ -57,6 +57,8 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         f"These analyses use the {pooled.trials.sum():,} trials with a response time (RT){within}. "
         f"Means are means of participants' means.{method if len(tests) else ''}"
     ]
+    if hasattr(inputs, "exclusions"):
+        blocks += missing_times(read_csv(inputs.exclusions))
     for session, own in pooled.groupby("session", sort=False):
         sentences = [
             _means_sentence(session, own),
@@ -110,6 +112,20 @@ def effects_table(effects: pd.DataFrame, summary: pd.DataFrame, note: str = "") 
     rows = pd.DataFrame(columns).to_numpy().tolist()
     header = ["Estimate" if name == "estimate" else name for name in columns]
     return Table(caption, header, rows, " ".join([*notes, note]).strip())
+
+
+def missing_times(exclusions: pd.DataFrame) -> list[str]:
+    """A paragraph on the trials and people without a time, if there are any."""
+    if not (missing := exclusions.trials[exclusions.reason.isin([UNTIMED, NEVER_TIMED])].sum()):
+        return []
+    text = f"Trials without a time ({missing:,.0f} in all) count in the fits, but not here."
+    people = [
+        row.participant + ("" if row.session == ONLY_SESSION else f" (session {row.session})")
+        for row in exclusions[exclusions.reason == NEVER_TIMED].itertuples()
+    ]
+    if people:
+        text += f" Left out of the RT analyses, with no time on any trial: {apa.listing(people)}."
+    return [text]
 
 
 def _means_sentence(session: str, means: pd.DataFrame) -> str:

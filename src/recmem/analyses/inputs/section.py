@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from recmem.data.design import NEVER_TIMED, UNTIMED
 from recmem.fitting import records
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
@@ -16,6 +17,10 @@ FLAGS = {
     records.NOT_CONVERGED: "the last descent did not settle",
     records.IMPOSSIBLE: "a response occurs that the model rules out, so the true G² is infinite",
 }
+FRACTIONAL = (
+    "Some counts are fractional, as when .5 is added to each. They are fitted as they are, and "
+    "simulations round the number of trials in each tree."
+)
 
 
 def cautions_section(results: Results) -> Section:
@@ -34,17 +39,26 @@ def cautions_section(results: Results) -> Section:
     blocks: list[Block] = [
         by_session("Participants with each flag", header, rows, f"{meanings} {results.note}")
     ]
+    if results.tables["fits"].flag.str.contains(records.FRACTIONAL).any():
+        blocks.append(FRACTIONAL)
     exclusions = results.tables["exclusions"]
-    if exclusions.empty:
-        return Section("Flags and exclusions", [*blocks, "Nothing was excluded from the counts."])
-    reasons = exclusions.groupby("reason", sort=False).agg(
-        trials=("trials", "sum"), people=("participant", "nunique")
-    )
-    lines = [
-        f"{reason}: {row.trials:,} trials of {row.people} participants"
-        for reason, row in reasons.iterrows()
-    ]
-    return Section(
-        "Flags and exclusions",
-        [*blocks, "Excluded from the counts (exclusions.csv lists them by participant):", lines],
-    )
+    untimed = exclusions.reason.isin([UNTIMED, NEVER_TIMED])
+    if untimed.all():
+        blocks.append("Nothing was excluded from the counts.")
+    for what, rows_of in {"counts": ~untimed, "analyses of response times only": untimed}.items():
+        if rows_of.any():
+            heading = f"Excluded from the {what} (exclusions.csv lists them by participant):"
+            blocks += [heading, _by_reason(exclusions[rows_of])]
+    return Section("Flags and exclusions", blocks)
+
+
+def _by_reason(exclusions: pd.DataFrame) -> list[str]:
+    lines = []
+    for reason, own in exclusions.groupby("reason", sort=False):
+        people = own.participant.unique()
+        who = f"participant{'s' * (len(people) > 1)} {', '.join(people)}"
+        if len(people) > 5 or not all(people):
+            who = f"{len(people):,} participant{'s' * (len(people) > 1)}"
+        trials = own.trials.sum()
+        lines.append(f"{reason}: {trials:,.10g} trial{'s' * int(trials != 1)} of {who}")
+    return lines

@@ -64,7 +64,7 @@ def _one_each(
         fits = {other: refit(p.engine, counts) for other, p in populations.items()}
         g2 = np.column_stack([fit.g2 for fit in fits.values()])
         ranks = np.array([identify(p.engine, totals).rank for p in populations.values()], float)
-        for criterion, penalty in penalties(ranks, sum(population.data.counts)).items():
+        for criterion, penalty in penalties(ranks, np.sum(population.data.counts)).items():
             arrays[criterion, name] = g2 + penalty
         errors = (engine.quantities(fits[name].points) - engine.quantities(truth)).T
         facts = zip(
