@@ -47,7 +47,7 @@ def test_a_scale_passes_where_the_data_bear_it_out_or_cannot_tell(read):
 @pytest.mark.parametrize(("unit", "factor"), [("ms", 1), ("s", 1000)])
 def test_one_odd_participant_is_no_mix_of_units(read, odd, unit, factor):
     times = [[t / factor for t in own] for own in [[1400, 1500]] * 20 + [odd]]
-    assert len(read(people(times), unit=unit, confirm_scale=True).datasets) == 21
+    assert len(read(people(times), unit=unit).datasets) == 21
 
 
 @pytest.mark.parametrize(("usual", "odd", "unit"), [(1400, 0.95, "ms"), (1.4, 950, "s")])
