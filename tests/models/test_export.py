@@ -6,6 +6,7 @@ from designs import PICTURE, THRESHOLD, keys_of
 import recmem
 from recmem.analyses.inputs.equations import model_text, write_equations
 from recmem.data.design import DataSet
+from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
 
 
@@ -50,3 +51,16 @@ def test_a_web_of_orders_is_listed_and_not_built_in():
     text = ordered_coins(f"p{i} < p{i // 2 * 2 + step}" for i in range(58) for step in (2, 3))
     assert "# p0 < p2\n" in text
     assert len(text) < 10_000
+
+
+def test_awkward_labels_each_get_a_file_that_windows_accepts(tmp_path):
+    labels = ["ü" * 39 + "a", "ü" * 39 + "b", "Pre", "pre", "CON", "nul.1", "end.", "end ", "end"]
+    lineup = Lineup(tuple(Recipe(name, file="m.model", text="p\n1 - p") for name in labels))
+    datasets = [DataSet(session, "p", (1, 2), ("a", "b"), None) for session in labels]
+    write_equations(tmp_path, lineup, datasets, simulated=True)
+    files = [path.relative_to(tmp_path) for path in tmp_path.glob("*/*.model")]
+    assert len({str(path).lower() for path in files}) == len(labels) ** 2
+    for part in {part for path in files for part in path.parts}:
+        assert part == part.rstrip(". ")
+        assert part.split(".")[0].upper() not in ("CON", "NUL")
+    assert (tmp_path / "end" / "end.model").exists()

@@ -9,9 +9,10 @@ from recmem.base import limits
 from recmem.base.errors import InputError
 from recmem.base.text import read_text
 from recmem.models.bounds import with_bounds
+from recmem.models.columns import match_columns
 from recmem.models.equations import Range
 from recmem.models.expression import parameter, substitute
-from recmem.models.files import match_columns, parse_model, write_model
+from recmem.models.files import parse_model, write_model
 from recmem.models.syntax import parse_restrictions, write_expression
 
 ANY = (-math.inf, math.inf)

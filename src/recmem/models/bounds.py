@@ -8,6 +8,7 @@ from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted, suggestion
 from recmem.models.equations import Range, Restriction
 from recmem.models.expression import Expression, in_order, parameter_names
+from recmem.models.names import typeable
 
 Bounds = Mapping[str, tuple[float, float]]
 # What goes into these need not be a probability.
@@ -26,10 +27,11 @@ def with_bounds(ranges: Mapping[str, Range], bounds: Bounds, origin: str) -> dic
 
 
 def file_ranges(
-    roots: Sequence[Expression], bounds: Bounds, restrictions: Iterable[Restriction], origin: str
+    roots: Sequence[Expression], bounds: Bounds, restrictions: Sequence[Restriction], origin: str
 ) -> dict[str, Range]:
     """A parameter of a model file is a probability, unless it sits inside a function."""
     names = parameter_names(roots)
+    names += new_parameters(names, bounds, restrictions)
     inner = (node.operands[-1] for node in in_order(roots) if node.operation in UNBOUNDED_INPUT)
     unbounded = set(parameter_names(inner))
     ranges = {n: Range(-math.inf, math.inf) if n in unbounded else Range() for n in names}
@@ -41,6 +43,15 @@ def file_ranges(
             f"as in bounds: {{{missing[0]}: [-.inf, .inf]}}."
         )
     return with_bounds(ranges, bounds, origin)
+
+
+def new_parameters(
+    known: Collection[str], bounds: Bounds, restrictions: Iterable[Restriction]
+) -> list[str]:
+    """Those that only restrictions name, as s in `b = s*a`. Their bounds show they are no typos."""
+    written = parameter_names(term for restriction in restrictions for term in restriction.terms)
+    spellings = {*known, *map(typeable, known)}
+    return [name for name in written if name in bounds and name not in spellings]
 
 
 def _still_free(names: set[str], restrictions: Iterable[Restriction]) -> set[str]:

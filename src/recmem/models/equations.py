@@ -47,3 +47,4 @@ class Equations:
     restrictions: tuple[Restriction, ...] = ()
     # What the parameters mean, and further things to report. Default: each parameter as it is.
     quantities: Mapping[str, Quantity] = field(default_factory=dict)
+    labels: tuple[tuple[str, str], ...] = ()  # each category's tree and name in an .eqn file

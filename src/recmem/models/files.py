@@ -3,14 +3,13 @@
 import math
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from recmem.base import limits
 from recmem.base.errors import InputError
-from recmem.base.text import listed, quoted
-from recmem.data.design import label_order
+from recmem.base.text import quoted
 from recmem.models.bounds import Bounds, file_ranges
 from recmem.models.equations import Equations, Range, Restriction
 from recmem.models.expression import Expression, substitute, total
@@ -19,6 +18,10 @@ from recmem.models.syntax import parse_expression, without_comment, write_expres
 TOLERANCE = 1e-6
 TRIAL_POINTS = 3
 EQN_FIELDS = re.compile(r"([^\s;]+)[\s;]+([^\s;]+)[\s;]+(.+)")
+# No expression starts with two names in a row, so they tell an .eqn file under any file name.
+TWO_LABELS = re.compile(r'[^\s;`]*[\w"][\s;]+[\w"][^\s;]*[\s;]+\S')
+TWO_WORDS = re.compile(r"^[^`]*\w\s+\w")
+BRANCH_COUNT = re.compile(r"([0-9]{1,9})[\s;]*")
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,39 @@ class _Line:
 
 
 Values = Mapping[Expression, Sequence[float]]  # of each line, at a few points
+Codes = list[tuple[int, str]]  # the lines that hold more than a comment, with their numbers
 
 
 def parse_model(
     text: str, filename: str, bounds: Bounds | None = None, restrictions: Sequence[Restriction] = ()
 ) -> Equations:
-    """`restrictions` are not applied: they only excuse the parameters they fix from `bounds`."""
-    is_eqn = PurePath(filename).suffix.lower() == ".eqn"
+    """`restrictions` are not applied: they may add parameters, or excuse some from `bounds`."""
     rows = re.split(r"\r\n?|\n", text)
-    lines = _eqn_lines(rows, filename) if is_eqn else _model_lines(rows, filename)
+    codes = [(row, without_comment(text)) for row, text in enumerate(rows, 1)]
+    codes = [(row, code) for row, code in codes if code.strip("=")]
+
+    def checked(lines: list[_Line]) -> Equations:
+        return _equations(lines, filename, bounds or {}, restrictions)
+
+    branches = sum(bool(TWO_LABELS.match(code)) for _, code in codes)
+    if PurePath(filename).suffix.lower() != ".eqn" and 2 * branches <= len(codes):
+        return checked(_model_lines(rows, filename))
+    errors = []
+    for reading in _eqn_readings(codes):
+        try:
+            return checked([_eqn_line(row, code, filename) for row, code in reading])
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _equations(
+    lines: list[_Line], filename: str, bounds: Bounds, restrictions: Sequence[Restriction]
+) -> Equations:
     if not lines:
         raise InputError(f"{filename} holds no equations.")
-    ranges = file_ranges([line.term for line in lines], bounds or {}, restrictions, filename)
+    is_eqn = bool(lines[0].category)
+    ranges = file_ranges([line.term for line in lines], bounds, restrictions, filename)
     limits.refuse_above(limits.PARAMETERS, len(ranges), "parameters", filename)
     values = _trial_values([line.term for line in lines], ranges)
     trees = _eqn_trees(lines) if is_eqn else _model_trees(lines, values)
@@ -80,23 +104,28 @@ def _model_trees(lines: list[_Line], values: Values) -> dict[str, list[_Line]]:
     return {str(place): tree for place, tree in enumerate(trees, 1)}
 
 
-def _eqn_lines(rows: list[str], filename: str) -> list[_Line]:
-    codes = [(row, without_comment(text)) for row, text in enumerate(rows, 1)]
-    entries = [(row, code, EQN_FIELDS.fullmatch(code)) for row, code in codes if code.strip("=")]
-    later_trees = {fields[1] for _, _, fields in entries[1:] if fields}
-    # The first line is a count or a title, unless it belongs to one of the trees.
-    if entries and not ((first := entries[0][2]) and first[1] in later_trees):
-        del entries[0]
-    lines = []
-    for row, code, fields in entries:
-        if not fields:
-            raise InputError(
-                f"{filename}, line {row} ({quoted(code)}): a line of an .eqn file holds a tree, "
-                "a category and a branch, as in 'old hit (1-Do)*g'."
-            )
-        tree, category = fields[1].strip('"'), fields[2].strip('"')
-        lines.append(_Line(row, _term(fields[3].strip('"'), row, filename), tree, category))
-    return lines
+def _eqn_readings(codes: Codes) -> Iterator[Codes]:
+    """The lines that may be the branches, likeliest first. The right ones make whole trees."""
+    fields = [EQN_FIELDS.fullmatch(code) for _, code in codes]
+    later_trees = {found[1] for found in fields[1:] if found}
+    # A title may start with the name of a tree, as in "2 trees and 3 parameters".
+    first = next(iter(fields), None)
+    if first and first[1] in later_trees and not TWO_WORDS.search(first[3]):
+        yield codes
+    heading = 2 if codes[1:] and BRANCH_COUNT.fullmatch(codes[1][1]) else 1
+    yield codes[heading:]
+    if codes and (stated := BRANCH_COUNT.fullmatch(codes[heading - 1][1])):
+        yield codes[heading:][: int(stated[1])]  # multiTree lets notes follow the branches
+
+
+def _eqn_line(row: int, code: str, filename: str) -> _Line:
+    if not (fields := EQN_FIELDS.fullmatch(code)) or not fields[2].strip('"'):
+        raise InputError(
+            f"{filename}, line {row} ({quoted(code)}): a line of an .eqn file holds a tree, "
+            "a category and a branch, as in 'old hit (1-Do)*g'."
+        )
+    tree, category, branch = (field.strip('"') for field in fields.groups())
+    return _Line(row, _term(branch, row, filename), tree, category)
 
 
 def _eqn_trees(lines: list[_Line]) -> dict[str, list[_Line]]:
@@ -117,7 +146,7 @@ def _add_branches(trees: list[list[_Line]], ranges: dict[str, Range], filename: 
     if len(set(names)) < len(names):  # each tree names or numbers its categories afresh
         names = tuple(f"{tree}_{category}" for tree, category in pairs)
     equations = tuple(tuple(map(total, by_category.values())) for by_category in branches)
-    return Equations(equations, ranges, names)
+    return Equations(equations, ranges, names, labels=tuple(pairs))
 
 
 def _trial_values(terms: list[Expression], ranges: Mapping[str, Range]) -> Values:
@@ -157,47 +186,6 @@ def _check_sum(tree: list[_Line], values: Values, where: str) -> None:
         f"{where} does not sum to 1: at trial values of the parameters it sums to {found:.7g}. "
         f"Check that no branch is missing, mistyped or there twice{layout}."
     )
-
-
-def match_columns(
-    equations: Equations, categories: Sequence[str], filename: str, data_name: str
-) -> tuple[int, ...]:
-    """For each of the model's categories, tree by tree, its place among the data's."""
-    size, names = sum(map(len, equations.trees)), equations.categories
-    for spelling in (str, _loosely):
-        places = {spelling(name): place for place, name in enumerate(categories)}
-        if names and len(categories) == size == len(places.keys() & map(spelling, names)):
-            return tuple(places[spelling(name)] for name in names)
-    if names and not _by_number(names, categories):
-        absent = [name for name in names if name not in categories]
-        extra = [name for name in categories if name not in names]
-        raise InputError(
-            f"The categories of {filename} do not match the columns of {data_name}."
-            + (f" Only in the model: {listed(absent)}." if absent else "")
-            + (f" Only in the data: {listed(extra)}." if extra else "")
-            + " Rename them, or list columns that are not counts under 'columns: {ignore: [...]}'."
-        )
-    if size != len(categories):
-        raise InputError(
-            f"{filename} has {size} categories, but {data_name} has {len(categories)}: "
-            f"{listed(categories)}. List columns that are not counts under "
-            "'columns: {ignore: [...]}'."
-        )
-    if not names:
-        return tuple(range(size))
-    ranks = {name: rank for rank, name in enumerate(sorted(names, key=label_order))}
-    return tuple(ranks[name] for name in names)
-
-
-def _loosely(name: str) -> str:
-    """Without letter case, or the X that R puts before a numeric column name."""
-    return re.sub(r"^x(?=[0-9])", "", name.casefold())
-
-
-def _by_number(names: Sequence[str], columns: Sequence[str]) -> bool:
-    """Whether the model numbers its categories, and the data's header names none of them."""
-    numbered = all(re.fullmatch(r"([0-9]+_)?[0-9]+", name) for name in names)
-    return numbered and not set(names) & set(columns)
 
 
 def write_model(

@@ -70,6 +70,12 @@ class Lineup:
                 "Write each pair as [restricted, general]."
             ) from None
 
+    def check(self, datasets: Sequence[DataSet]) -> None:
+        """An added model fails only where a named one does, and errors should name that one."""
+        self.restricted_first()
+        for recipe in self.named:
+            recipe.check_names(datasets)
+
     def applies(self, recipe: Recipe, data: DataSet) -> bool:
         """An added model is left out where the design makes it the same as its parent."""
         if recipe in self.named or data.design is None:

@@ -44,10 +44,10 @@ def restricted_model(
     equations = replace(equations, restrictions=(*equations.restrictions, *restrictions))
     resolved = resolve(equations.ranges, equations.restrictions)
     written = [category for tree in equations.trees for category in tree]
-    quantities = {
-        key: replace(quantity, range=equations.ranges.get(key, quantity.range))
-        for key, quantity in equations.quantities.items()
-    } or {key: Quantity(parameter(key), allowed, key) for key, allowed in equations.ranges.items()}
+    quantities = dict(equations.quantities)
+    for key, allowed in equations.ranges.items():
+        plain = Quantity(parameter(key), allowed, key)
+        quantities[key] = replace(quantities.get(key, plain), range=allowed)
     rewritten = substitute([q.expression for q in quantities.values()], resolved.parameters)
     remaining = iter(columns or range(len(written)))
     return Model(

@@ -9,11 +9,12 @@ from typing import Any
 
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet, Design
-from recmem.models.bounds import with_bounds
-from recmem.models.equations import Equations, Restriction
+from recmem.models.bounds import new_parameters, with_bounds
+from recmem.models.columns import Order, match_columns
+from recmem.models.equations import Equations, Range, Restriction
 from recmem.models.expression import Expression, parameter_names
 from recmem.models.families import FAMILIES
-from recmem.models.files import match_columns, parse_model
+from recmem.models.files import parse_model
 from recmem.models.model import Model, restricted_model
 from recmem.models.names import Sharing, typeable
 from recmem.models.restrictions import spelt_out
@@ -30,6 +31,7 @@ class Recipe:
     bounds: tuple[tuple[str, float, float], ...] = ()
     restrictions: tuple[str, ...] = ()
     restrictions_origin: str = "restrictions"
+    order: Order | None = None
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Recipe":
@@ -52,6 +54,7 @@ class Recipe:
         if self.family:
             designs = dict.fromkeys(map(self._design, datasets))
             ranges = {k: r for d in designs for k, r in self._equations(d).ranges.items()}
+            ranges |= self._new_ranges(ranges)
             with_bounds(ranges, self._bounds, f"Model {self.name}")
             for restriction in self._restrictions:
                 spelt_out(restriction, ranges)
@@ -85,6 +88,9 @@ class Recipe:
     def _restrictions(self) -> tuple[Restriction, ...]:
         return parse_restrictions(self.restrictions, self.restrictions_origin)
 
+    def _new_ranges(self, known: Collection[str]) -> dict[str, Range]:
+        return dict.fromkeys(new_parameters(known, self._bounds, self._restrictions), Range())
+
     def _design(self, data: DataSet) -> Design:
         if data.design is None:
             raise InputError(
@@ -103,23 +109,25 @@ class Recipe:
 @lru_cache(maxsize=256)
 def _from_file(recipe: Recipe, categories: tuple[str, ...]) -> Model:
     equations = recipe.file_equations()
-    columns = match_columns(equations, categories, recipe.file, "the data")
+    columns = match_columns(equations, categories, recipe.file, "the data", recipe.order)
     return restricted_model(recipe.name, equations, recipe._restrictions, columns)
 
 
 @lru_cache(maxsize=256)
 def _from_family(recipe: Recipe, design: Design, filled: tuple[bool, ...]) -> Model:
     equations = recipe._equations(replace(design, trees=tuple(compress(design.trees, filled))))
-    names = {*equations.ranges, *map(typeable, equations.ranges)}
-    bounds = {
-        key: limits
-        for key, limits in recipe._bounds.items()
-        if key in equations.ranges or matching(equations.ranges, key)
-    }
+    new = recipe._new_ranges(recipe._equations(design).ranges) if recipe.bounds else {}
+    names = {*equations.ranges, *map(typeable, equations.ranges), *new}
     restrictions = [
         replace(r, terms=tuple(t for t in r.terms if names.issuperset(parameter_names([t]))))
         for r in recipe._restrictions
     ]
-    ranges = with_bounds(equations.ranges, bounds, f"Model {recipe.name}")
+    ranges = {**equations.ranges, **new}
+    bounds = {
+        key: limits
+        for key, limits in recipe._bounds.items()
+        if key in ranges or matching(ranges, key)
+    }
+    ranges = with_bounds(ranges, bounds, f"Model {recipe.name}")
     columns = [c for c in range(len(design.categories)) if filled[c // design.scale]]
     return restricted_model(recipe.name, replace(equations, ranges=ranges), restrictions, columns)

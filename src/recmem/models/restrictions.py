@@ -84,7 +84,8 @@ def spelt_out(restriction: Restriction, ranges: Mapping[str, Range]) -> list[Exp
             raise InputError(
                 f"{restriction.origin}: the model has no parameter {name}. "
                 + (f"Did you mean {nearest[0]}? " if nearest else "")
-                + f"Its parameters are {', '.join(map(typeable, ranges))}."
+                + f"Its parameters are {', '.join(map(typeable, ranges))}. If {name} is a new one, "
+                f"state its range beside the restrictions, as in bounds: {{{name}: [0, 1]}}."
             )
     return substitute(restriction.terms, known)
 

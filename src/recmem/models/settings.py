@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from recmem.base.settings import Settings
 from recmem.base.text import listed, quoted, read_text, suggestion
 from recmem.data.source import Label, Labels
+from recmem.models.columns import Order
 from recmem.models.families import FAMILIES
 from recmem.models.recipe import Recipe
 
@@ -18,6 +19,7 @@ class ModelSettings(Settings):
     file: Label | None = None
     bounds: dict[Label, tuple[float, float]] = Field(default_factory=dict)
     restrictions: Labels = ()  # a list, or the name of a file with one a line
+    order: Order | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -28,6 +30,8 @@ class ModelSettings(Settings):
     def _check_source(self) -> Self:
         if self.file and self.family:
             raise ValueError("give either 'file' or 'family', not both")
+        if self.order and not self.file:
+            raise ValueError("'order' sorts the categories of a model's 'file', and this has none")
         if not self.file and self._family not in FAMILIES:
             raise ValueError(
                 f"{quoted(self._family)} is no built-in model.{suggestion(self._family, FAMILIES)} "
@@ -51,4 +55,5 @@ class ModelSettings(Settings):
             bounds=tuple((key, *pair) for key, pair in self.bounds.items()),
             restrictions=lines,
             restrictions_origin=where if lines else Recipe.restrictions_origin,
+            order=self.order,
         )

@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from recmem.analyses.bootstrap.samples import parametric_bootstrap
+from recmem.analyses.inputs.column_order import column_order_table
 from recmem.base.errors import InputError
 from recmem.base.settings import validated
 from recmem.data.design import DataSet
@@ -51,6 +52,10 @@ class Analysis:
     @property
     def exclusions(self) -> pd.DataFrame:
         return self._labelled(self._data.exclusions)
+
+    @property
+    def column_order(self) -> pd.DataFrame:
+        return self._labelled(column_order_table(self._lineup, self._data.datasets))
 
     @cached_property
     def fits(self) -> pd.DataFrame:

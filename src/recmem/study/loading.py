@@ -69,8 +69,7 @@ def located(origin: str) -> Iterator[None]:
 
 
 def check_models(lineup: Lineup, datasets: list[DataSet]) -> None:
-    for recipe in lineup.restricted_first():
-        recipe.check_names(datasets)
+    lineup.check(datasets)
     for data in {(d.categories, d.design, d.filled_trees): d for d in datasets}.values():
         models = [recipe.build(data) for recipe in lineup.named]
         filled = {column for column, count in enumerate(data.counts) if count}

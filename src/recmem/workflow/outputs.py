@@ -8,7 +8,7 @@ TABLES = {
     "parameters": ["parameters", "mean_parameters"],
     "aggregate": ["aggregate", "aggregate_predictions"],
     "comparison": ["goodness_of_fit", "nested_summary", "comparisons"],
-    "data": ["exclusions"],
+    "data": ["exclusions", "column_order"],
     "example": ["trials"],
     "fia": ["fia"],
     "rt_trials": ["rt_trials"],

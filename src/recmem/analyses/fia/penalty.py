@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import logsumexp
-from scipy.stats import qmc
+from scipy.special import logsumexp, softmax
+from scipy.stats import beta, qmc
 
 from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
@@ -17,7 +17,8 @@ from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.tables import KEYS
 from recmem.models.lineup import Lineup
 
-DRAWS = 2**15
+DRAWS, PILOT_DRAWS, PILOT_ROUNDS = 2**15, 2**11, 4
+ROUNDING = 1e-15  # 1 - p is noise below this, and dividing by it would let one point swamp the rest
 MOST_PARAMETERS = 50  # beyond them, so few draws say little about the integral
 BLOCK_BYTES = 30_000_000
 
@@ -50,19 +51,46 @@ def fia_penalty(engine: Engine, totals: Floats) -> float:
 
 @lru_cache(maxsize=1024)
 def _log_volume(engine: Engine, shares: tuple[float, ...]) -> float:
-    size, (lower, upper, _) = engine.tape.parameters, engine.box
-    if not size:
+    if not engine.tape.parameters:
         return 0.0
-    # The integrand soars at the bounds, as the arcsine density that the points follow does.
-    angles = np.pi * (qmc.Sobol(size, rng=0).random(DRAWS) + 2.0**-31)
-    points = lower + (upper - lower) * np.sin(angles / 2) ** 2
-    logs = np.log(np.pi / 2 * (upper - lower) * np.sin(angles)).sum(axis=1)
-    block = max(1, BLOCK_BYTES // (8 * size * len(shares)))
-    for rows in np.split(np.arange(DRAWS), range(block, DRAWS, block)):
-        p = values(engine.tape, points[rows])
-        scaled = (
-            jacobians(engine.tape, points[rows])
-            * np.sqrt(shares / np.maximum(p, 1e-300))[..., None]
+    draws = _adapted_draws(engine, tuple(share > 0 for share in shares))
+    return logsumexp(_log_weights(engine, np.array(shares), *draws)) - np.log(DRAWS)
+
+
+@lru_cache(maxsize=8)
+def _adapted_draws(engine: Engine, seen: tuple[bool, ...]) -> tuple[Floats, Floats]:
+    """Points that follow the integrand, with a beta distribution fitted to each coordinate.
+
+    A lone probability follows the arcsine density, which is the start. Under a long order the
+    integrand crowds into one corner of the box, where few such points would fall.
+    """
+    shapes = np.full((2, engine.tape.parameters), 0.5)
+    for _ in range(PILOT_ROUNDS):
+        places, log_density = _draws(shapes, PILOT_DRAWS)
+        logs = _log_weights(engine, np.array(seen, float), places, log_density)
+        # Capped, so that a few heavy points cannot narrow the distributions around themselves.
+        weights = softmax(np.minimum(logs, np.sort(logs)[-32]))
+        mean = weights @ places
+        fitted = np.array([mean, 1 - mean]) * (
+            mean * (1 - mean) / (weights @ (places - mean) ** 2) - 1
         )
+        shapes = 0.8 * fitted + 0.2 * 0.5  # too wide costs little, and too narrow misses a tail
+    return _draws(shapes, DRAWS)
+
+
+def _draws(shapes: Floats, count: int) -> tuple[Floats, Floats]:
+    """Quasi-random points of the unit box, and the log of their density."""
+    uniform = qmc.Sobol(shapes.shape[1], rng=0).random(count) + 2.0**-31
+    places = np.clip(beta.ppf(uniform, *shapes), ROUNDING, 1 - ROUNDING)
+    return places, beta.logpdf(places, *shapes).sum(axis=1)
+
+
+def _log_weights(engine: Engine, shares: Floats, places: Floats, log_density: Floats) -> Floats:
+    lower, upper, _ = engine.box
+    points, logs = lower + (upper - lower) * places, np.log(upper - lower).sum() - log_density
+    block = max(1, BLOCK_BYTES // (8 * len(lower) * len(shares)))
+    for rows in np.split(np.arange(len(points)), range(block, len(points), block)):
+        p = np.maximum(values(engine.tape, points[rows]), ROUNDING)
+        scaled = jacobians(engine.tape, points[rows]) * np.sqrt(shares / p)[..., None]
         logs[rows] += np.linalg.slogdet(scaled.transpose(0, 2, 1) @ scaled)[1] / 2
-    return logsumexp(logs) - np.log(DRAWS)
+    return logs

@@ -1,8 +1,10 @@
 """A study's models and counts as files that a reader can check, or take to MPTinR."""
 
+import hashlib
 import math
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
@@ -20,29 +22,44 @@ from recmem.models.syntax import write_expression
 from recmem.tidy import write_csv
 
 LONGEST = 2_000_000  # operations; a web of orders can double the text with every parameter
+LONGEST_NAME = 80  # two of them must fit into the 260 characters of a path on Windows
+# A first dot hides a file. Windows drops a last dot or space, and keeps some names for devices.
+UNSAFE = re.compile(r"^[. ]|[. ]$|^(?=(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\.|$)).", re.IGNORECASE)
 
 
 def write_equations(
     folder: Path, lineup: Lineup, datasets: Sequence[DataSet], simulated: bool
 ) -> None:
     """A folder per session, with counts.csv and a .model file in its order for each model."""
-    for session in levels(data.session for data in datasets):
+    files = file_names(lineup.recipes)
+    for session, name in file_names(levels(data.session for data in datasets)).items():
         own = [data for data in datasets if data.session == session]
         complete = replace(own[0], counts=(1,) * len(own[0].counts))
         models = [r.build(complete) for r in lineup.recipes.values() if lineup.applies(r, complete)]
-        place = folder / _file_name(session)
+        place = folder / name
         place.mkdir(parents=True)
         for model in models:
             text = model_text(model, complete.categories)
-            (place / f"{_file_name(model.name)}.model").write_text(text, encoding="utf-8")
+            (place / f"{files[model.name]}.model").write_text(text, encoding="utf-8")
         counts = pd.DataFrame([data.counts for data in own], columns=complete.categories)
         counts = counts.iloc[:, [column for tree in _in_data_order(models[0]) for column in tree]]
         counts.insert(0, "participant", [data.participant for data in own])
         write_csv(counts, place / "counts.csv", simulated)
 
 
-def _file_name(label: str) -> str:
-    return re.sub(r"^\.", "%2E", quote(label, safe=" "))[:200]
+def file_names(labels: Iterable[str]) -> dict[str, str]:
+    """For each label a name that any system accepts, and tells apart even if it ignores case."""
+    names = {
+        label: UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", quote(label, safe=" "))
+        for label in labels
+    }
+    uses = Counter(map(str.lower, names.values()))
+    return {
+        label: name
+        if len(name) <= LONGEST_NAME and uses[name.lower()] == 1
+        else f"{name[: LONGEST_NAME - 13]}+{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+        for label, name in names.items()
+    }
 
 
 def _in_data_order(model: Model) -> list[list[int]]:

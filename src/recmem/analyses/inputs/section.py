@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from recmem.analyses.inputs.column_order import column_order_sentences
 from recmem.data.design import NEVER_TIMED, UNTIMED
 from recmem.fitting import records
 from recmem.presentation.blocks import Block, Section
@@ -37,7 +38,8 @@ def cautions_section(results: Results) -> Section:
     meanings = " ".join(f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items())
     header = ["Model", *(flag.capitalize() for flag in FLAGS)]
     blocks: list[Block] = [
-        by_session("Participants with each flag", header, rows, f"{meanings} {results.note}")
+        by_session("Participants with each flag", header, rows, f"{meanings} {results.note}"),
+        *column_order_sentences(results.tables["column_order"]),
     ]
     if results.tables["fits"].flag.str.contains(records.FRACTIONAL).any():
         blocks.append(FRACTIONAL)

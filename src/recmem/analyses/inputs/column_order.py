@@ -1,0 +1,34 @@
+"""The order in which counts were read, where their header does not name a model's categories."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from recmem.data.design import DataSet
+from recmem.models.columns import places_by_name
+from recmem.models.lineup import Lineup
+
+
+def column_order_table(lineup: Lineup, datasets: Sequence[DataSet]) -> pd.DataFrame:
+    """A row for each column of counts that met a category of an .eqn file by its position."""
+    rows = []
+    for recipe in (recipe for recipe in lineup.named if recipe.file):
+        for data in {data.categories: data for data in datasets}.values():
+            model = recipe.build(data)
+            if model.equations.labels and not places_by_name(model.equations, data.categories):
+                rows += [
+                    (recipe.name, place + 1, data.categories[place], *labels)
+                    for place, labels in sorted(
+                        zip(model.columns, model.equations.labels, strict=True)
+                    )
+                ]
+    return pd.DataFrame(rows, columns=["model", "position", "column", "tree", "category"])
+
+
+def column_order_sentences(table: pd.DataFrame) -> list[str]:
+    return [
+        f"The counts do not name the categories of model {model}, so their columns were taken in "
+        f"this order: {', '.join(f'{c.category} (tree {c.tree})' for c in own.itertuples())}. "
+        "If they follow another, give them a header that names the categories."
+        for model, own in table.groupby("model", sort=False)
+    ]
