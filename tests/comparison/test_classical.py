@@ -30,8 +30,22 @@ def test_published_wilcoxon_values(v, n, published, places):
     for rank in range(n, 0, -1):
         differences.append(rank if rank <= left else -rank)
         left -= max(differences[-1], 0)
-    found, p = signed_rank_test(np.array([*differences, 0.0]))
+    found, p = signed_rank_test(np.array(differences, float))
     assert (found, round(p, places)) == (v, published)
+
+
+@pytest.mark.parametrize(
+    ("differences", "in_r"),  # wilcox.test(differences)$p.value in R 4.2.2
+    [
+        ([1, 2, 3, 4, 5, 6, 7, -8, 9, 10], 0.04882812),
+        ([0, 1, 2, 3, 4, 5, 6, 7, -8, 9, 10], 0.052787),
+        ([1, 1, 2, 3, -3, 5, 6], 0.1268257),
+        ([1, 1, 2, 3, -3, 5, 6, 0, 0], 0.1268257),
+        ([*range(1, 41), *range(-50, -40)], 0.07893542),
+    ],
+)
+def test_wilcoxon_agrees_with_r(differences, in_r):
+    assert signed_rank_test(np.array(differences, float))[1] == pytest.approx(in_r, rel=1e-5)
 
 
 def test_wilson_interval_matches_scipy():

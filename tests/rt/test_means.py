@@ -53,6 +53,18 @@ def test_a_participant_without_a_cell_is_counted(trials):
     assert "omits 1 of 8 participants" in result.remarks["all"][0]
 
 
+def test_partial_eta_squared_follows_from_f(trials):
+    tests = describe(trials).anova
+    explained = tests.f * tests.df_effect
+    np.testing.assert_allclose(tests.eta2_p, explained / (explained + tests.df_error))
+    assert (tests.eta2_g < tests.eta2_p).all()
+
+
+def test_the_bootstrap_has_the_limit_on_samples():
+    with pytest.raises(ValidationError, match="1000000"):
+        RtSettings(bootstrap=10**9)
+
+
 def test_a_range_must_ascend():
     with pytest.raises(ValidationError, match="shortest RT first"):
         RtSettings(range=(3000, 200))

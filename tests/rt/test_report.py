@@ -1,6 +1,7 @@
 """From trials to the report's section, through the files that the rules pass on."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -100,6 +101,12 @@ def test_without_detection_probabilities_the_anova_remains(trials, tmp_path):
     page = report(trials.assign(p_detect=np.nan), tmp_path, has_p_detect=False)
     assert "effect of study strength was significant, F(" in page
     assert "(Table 2) are left out" in page
+    assert re.search(r"η²G = \.\d\d, η²p = \.\d\d", page)
+
+
+def test_a_session_for_each_person_is_cut_short_in_the_figure(trials, tmp_path):
+    page = report(trials.assign(session=trials.participant), tmp_path, has_p_detect=False)
+    assert "Only the first 8 of 10 sessions are shown" in page
 
 
 def test_labels_stay_text(trials, tmp_path):

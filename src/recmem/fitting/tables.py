@@ -38,12 +38,31 @@ def parameters_table(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
+    """The mean and SD leave out undetermined estimates, one of which could be any size."""
     keys = ["session", "model", "parameter", "symbol", "strength", "condition"]
-    groups = parameters.assign(loose=parameters.flag.str.contains(NOT_UNIQUE)).groupby(
-        keys, sort=False
-    )
-    means = groups.estimate.agg(participants="count", mean="mean", sd="std", median="median")
-    return means.assign(not_unique=groups.loose.sum()).reset_index()
+    loose = undetermined(parameters)
+    groups = parameters.assign(
+        determined=parameters.estimate.mask(loose),
+        not_unique=parameters.flag.str.contains(NOT_UNIQUE),
+        undetermined=loose,
+    ).groupby(keys, sort=False)
+    return groups.agg(
+        participants=("estimate", "count"),
+        mean=("determined", "mean"),
+        sd=("determined", "std"),
+        median=("estimate", "median"),
+        not_unique=("not_unique", "sum"),
+        undetermined=("undetermined", "sum"),
+    ).reset_index()
+
+
+def undetermined(parameters: pd.DataFrame) -> pd.Series:
+    """Which estimates the data set no limit to, or leave free to wander beyond a unit interval.
+
+    A probability never is one, so a mean distribution still sums to 1.
+    """
+    width = parameters.upper - parameters.lower
+    return np.isinf(width) | (parameters.flag.str.contains(NOT_UNIQUE) & (width > 1))
 
 
 def predictions_table(records: Sequence[Record]) -> pd.DataFrame:

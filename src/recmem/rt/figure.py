@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from recmem.data.design import ONLY_SESSION
+from recmem.presentation.shown import shown
 from recmem.presentation.style import COLUMN, GREY, PAGE, colour, marker
 
 # Each state's legend entry, its place beside the strength's tick, and its colour and marker.
@@ -26,7 +27,7 @@ def draw_rt_by_state(figure: Figure, states: pd.DataFrame) -> None:
         figure.set_size_inches(COLUMN, 1)
         figure.text(0.5, 0.4, "No response times to show.", ha="center")
         return
-    sessions = states.groupby("session", sort=False)
+    sessions = shown(states, "session").groupby("session", sort=False)
     across = min(len(sessions), PANELS_ACROSS)
     down = math.ceil(len(sessions) / across)
     wide = across > 1 or states.strength.nunique() > 5

@@ -10,6 +10,7 @@ import pandas as pd
 from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Picture, Section, Table
+from recmem.presentation.shown import not_shown
 from recmem.presentation.terms import model_name
 from recmem.rt.trimming import DEVIATIONS, FASTEST_MS
 from recmem.tidy import read_csv
@@ -51,7 +52,7 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
     remarks = json.loads(inputs.rt_remarks.read_text(encoding="utf-8"))
     method = (
         " Each ANOVA has repeated measures and Greenhouse–Geisser corrected degrees of freedom; "
-        "η²G is generalised η²."
+        "η²G is generalised η², and η²p partial η²."
     )
     blocks: list[Block] = [
         f"These analyses use the {pooled.trials.sum():,} trials with a response time (RT){within}. "
@@ -66,13 +67,14 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         ]
         blocks.append(" ".join(sentences + remarks[session]))
     blocks.append(_means_table(means, note))
+    rest = f"{not_shown(means, 'session')} {note}"
     if not hasattr(inputs, "rt_effects"):
         caption = "Figure 7. Each participant's mean RT (circles) and their mean (line)."
         return Section(
             "Response times",
             [
                 *blocks,
-                Picture(f"{caption} {note}".strip(), inputs.rt_png),
+                Picture(f"{caption}{rest}".strip(), inputs.rt_png),
                 "The split by state and the mixed model (Table 2) are left out: they need the "
                 "detection probabilities of an identified 2htm fit, and this study has none.",
             ],
@@ -82,7 +84,7 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         "responses whose probability of coming from the 2HTM's detect-old state is above .50 and "
         "for the others. The solid line is the mean over all trials."
     )
-    blocks.append(Picture(f"{caption} {note}".strip(), inputs.rt_png))
+    blocks.append(Picture(f"{caption}{rest}".strip(), inputs.rt_png))
     effects, summary = read_csv(inputs.rt_effects), read_csv(inputs.rt_model)
     blocks += _model_blocks(effects, summary, pooled.trials.sum(), settings["model"], note)
     return Section("Response times", blocks)
@@ -137,8 +139,11 @@ def _means_sentence(session: str, means: pd.DataFrame) -> str:
 def _anova_sentences(tests: pd.DataFrame) -> Iterator[str]:
     for row in tests.itertuples():
         test = apa.f_test(row.f, row.df_effect, row.df_error, row.p)
-        size = "< .01" if row.eta2_g < 0.01 else f"= {apa.fraction(row.eta2_g)}"
-        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, η²G {size}."
+        sizes = [
+            f"{name} {'< .01' if size < 0.01 else f'= {apa.fraction(size)}'}"
+            for name, size in (("η²G", row.eta2_g), ("η²p", row.eta2_p))
+        ]
+        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, {', '.join(sizes)}."
 
 
 def _means_table(means: pd.DataFrame, note: str) -> Table:

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from recmem.base.settings import Settings
 from recmem.data.cells import likely_unit
+from recmem.simulation.settings import MOST_REPLICATES
 
 
 class RtSettings(Settings):
@@ -14,7 +15,7 @@ class RtSettings(Settings):
         default=None, description="Shortest and longest RT, in ms, that the RT analyses use."
     )
     bootstrap: NonNegativeInt = Field(
-        default=500, description="Bootstrap samples per effect; 0 for none."
+        default=500, le=MOST_REPLICATES, description="Bootstrap samples per effect; 0 for none."
     )
     shard_size: PositiveInt = Field(default=250, description="Bootstrap samples per job.")
     trimmed_fit: bool = Field(

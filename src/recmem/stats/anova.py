@@ -13,7 +13,7 @@ from scipy.special import fdtrc
 from recmem.base.arrays import Floats, Ints
 from recmem.base.errors import InputError
 
-COLUMNS = ["effect", "df_effect", "df_error", "mse", "f", "p", "epsilon", "eta2_g"]
+COLUMNS = ["effect", "df_effect", "df_error", "mse", "f", "p", "epsilon", "eta2_g", "eta2_p"]
 
 
 def anova(
@@ -52,6 +52,7 @@ def anova(
     result["f"] = result.squares / result.df_effect / result.mse
     result["p"] = fdtrc(result.df_effect, result.df_error, result.f)
     result["eta2_g"] = result.squares / (result.squares + total_error)
+    result["eta2_p"] = result.squares / (result.squares + result.error)
     return result[COLUMNS]
 
 

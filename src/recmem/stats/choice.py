@@ -2,16 +2,27 @@
 
 import numpy as np
 
-from recmem.base.arrays import Floats
+from recmem.base.arrays import Bools, Floats
 
 TIE = 1e-3  # closer than this, scores differ only by the precision of the fits
 TIED = "tie"
 ALPHA = 0.05
 
 
+def lowest(scores: Floats) -> Bools:
+    """Which models have the lowest score, alone or tied, along the last axis."""
+    return scores - scores.min(axis=-1, keepdims=True) <= TIE
+
+
+def wins(scores: Floats) -> Bools:
+    """Which model beats all the others, along the last axis. A tie is nobody's win."""
+    best = lowest(scores)
+    return best & (best.sum(axis=-1, keepdims=True) == 1)
+
+
 def choice_shares(scores: Floats) -> Floats:
-    """Each model's share of the verdict, along the last axis. Models that tie split it."""
-    best = scores <= scores.min(axis=-1, keepdims=True) + TIE
+    """Each model's chance of being chosen, along the last axis, if a tie is settled by lot."""
+    best = lowest(scores)
     return best / best.sum(axis=-1, keepdims=True)
 
 

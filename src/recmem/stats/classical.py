@@ -28,13 +28,15 @@ def compromise_critical_value(df: int, trials: int) -> float:
 def signed_rank_test(differences: Floats) -> tuple[float, float]:
     """Wilcoxon's V, the sum of the positive ranks, and its two-sided p.
 
-    Zeros are dropped. As in R, p is exact for fewer than 50 differences without ties.
+    Zeros are dropped. As in R 4.2, p is exact for fewer than 50 differences without ties or zeros,
+    and otherwise from the normal approximation with a continuity correction.
     """
+    given = len(differences)
     differences = differences[differences != 0]
     if not len(differences):
         return 0.0, 1.0
     ranks = stats.rankdata(np.abs(differences))
-    exact = len(set(ranks)) == len(ranks) < 50
+    exact = len(set(ranks)) == given < 50
     test = stats.wilcoxon(differences, correction=True, method="exact" if exact else "asymptotic")
     return float(ranks[differences > 0].sum()), float(test.pvalue)
 

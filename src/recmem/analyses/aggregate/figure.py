@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 from recmem.base.arrays import Floats
 from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import shown
 from recmem.presentation.style import GREY, colour, marker
 from recmem.presentation.terms import model_name, session_title
 
@@ -27,20 +28,20 @@ LINES = ("-", (0, (3, 1.5)))
 
 
 def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.DataFrame) -> None:
-    table, pair = aggregate_predictions, models[:2]
+    table, pair = shown(aggregate_predictions, "session", "condition"), models[:2]
     kinds = [kind for kind in KINDS if set(kind) <= set(table.stimulus)]
     groups = list(table.groupby(["session", "condition"], sort=False))
-    shown = [(kind, group) for kind in kinds for group in groups]
-    columns = min(len(shown), 2 if len(groups) in (2, 4) else 3) or 1
+    drawn = [(kind, group) for kind in kinds for group in groups]
+    columns = min(len(drawn), 2 if len(groups) in (2, 4) else 3) or 1
     grid = panels(
-        figure, -(-len(shown) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
+        figure, -(-len(drawn) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
     )
     strengths = list(table.strength[table.stimulus.isin(["old", "left"])].unique())
-    for axes, (kind, ((session, condition), rows)) in zip(grid.flat, shown, strict=False):
+    for axes, (kind, ((session, condition), rows)) in zip(grid.flat, drawn, strict=False):
         _panel(axes, rows, kind, strengths, pair)
-        if len(shown) > 1:
+        if len(drawn) > 1:
             title(axes, session_title(session), condition)
-    for axes in grid.flat[len(shown) :]:
+    for axes in grid.flat[len(drawn) :]:
         axes.set_axis_off()
     entries: dict[str, Any] = {
         f"Observed{', ' * bool(strength)}{strength}": Line2D(

@@ -9,7 +9,7 @@ from recmem.fitting.records import BOUND, NOT_IDENTIFIED, ORDER, SPARSE
 from recmem.fitting.tables import KEYS
 from recmem.models.lineup import Lineup
 from recmem.stats.chi_square import chi_square_p
-from recmem.stats.choice import ALPHA, choice_shares, without_noise
+from recmem.stats.choice import ALPHA, wins, without_noise
 from recmem.stats.classical import compromise_critical_value, signed_rank_test
 
 COMPARISON_COLUMNS = [
@@ -38,11 +38,14 @@ def _significant_share(p: pd.Series) -> float:
 
 
 def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
-    """A row per session and model. Wins are among the `named` models."""
+    """A row per session and model. Wins are among the `named` models.
+
+    `bic` sums the participants' own; `bic_pooled` takes them as one data set, as MPTinR does.
+    """
     rows = []
     for session, own in fits.groupby("session", sort=False):
-        wins = {
-            criterion: dict(zip(named, choice_shares(scores.to_numpy()).mean(axis=0), strict=True))
+        shares = {
+            criterion: dict(zip(named, wins(scores.to_numpy()).mean(axis=0), strict=True))
             for criterion in ("aic", "bic")
             for scores in [
                 own.pivot(index="participant", columns="model", values=criterion)[list(named)]
@@ -58,11 +61,10 @@ def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
                     "df": each.df.sum(),
                     "p": float(chi_square_p(each.g2.sum(), each.df.sum())),
                     "misfit_share": _significant_share(each.p),
-                    **{criterion: each[criterion].sum() for criterion in wins},
-                    **{
-                        f"{key}_win_share": shares.get(model, np.nan)
-                        for key, shares in wins.items()
-                    },
+                    **{criterion: each[criterion].sum() for criterion in shares},
+                    "bic_pooled": each.g2.sum()
+                    + each.n_parameters.sum() * np.log(each.trials.sum()),
+                    **{f"{key}_win_share": won.get(model, np.nan) for key, won in shares.items()},
                     "sparse": _mostly_sparse(each.flag),
                     "sparse_fits": each.flag.str.contains(SPARSE).sum(),
                 }

@@ -8,7 +8,7 @@ from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
 from recmem.presentation.terms import in_session, model_name
-from recmem.stats.choice import ALPHA
+from recmem.stats.choice import ALPHA, lowest
 
 COMPRESSION_CAVEAT = (
     "The 2HTM here ties its confidence distributions together by a compression function that is "
@@ -62,15 +62,18 @@ def verdict_section(results: Results) -> Section:
 
 def _ranking(goodness: pd.DataFrame) -> str:
     by_aic, by_bic = (
-        apa.listing([model_name(model) for model in goodness.model[scores <= scores.min() + 0.01]])
+        apa.listing([model_name(model) for model in goodness.model[lowest(scores.to_numpy())]])
         for scores in (goodness.aic, goodness.bic)
     )
     shares = [
         f"{model_name(f.model)} for {apa.percent(f.aic_win_share)}" for f in goodness.itertuples()
     ]
+    tied = 1 - goodness.aic_win_share.sum()
+    ties = f", with {apa.percent(tied)} tied" if round(tied * goodness.participants.max()) else ""
     return (
-        f"the summed AIC is lowest for {by_aic} and the summed BIC for {by_bic}. By participant, "
-        f"AIC prefers {apa.listing(shares)}."
+        f"the sum of the participants' AICs is lowest for {by_aic}, and that of their BICs for "
+        f"{by_bic}. Of all {len(shares)} models, AIC prefers {apa.listing(shares)} of the "
+        f"participants{ties}."
     )
 
 

@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from recmem.data.design import SIDES, Task, levels
 from recmem.presentation import apa
 from recmem.presentation.panels import title
+from recmem.presentation.shown import shown
 from recmem.presentation.style import GREY, PAGE, colour, marker
 from recmem.presentation.terms import model_name, session_title, with_labels
 
@@ -48,7 +49,8 @@ def draw_models(
 ) -> None:
     threshold = [model for model in models if families[model].startswith("2htm")][:1]
     detection = [model for model in models if families[model].startswith(("uvsd", "evsd"))][:1]
-    rows = list(product(mean_parameters.groupby("session", sort=False), [*detection, *threshold]))
+    sessions = shown(mean_parameters, "session").groupby("session", sort=False)
+    rows = list(product(sessions, [*detection, *threshold]))
     figure.set_size_inches(PAGE, 1.8 * len(rows) + 0.3)
     strips = figure.subfigures(len(rows), squeeze=False).flat
     for strip, ((session, own), model) in zip(strips, rows, strict=True):
@@ -63,14 +65,14 @@ def draw_models(
         else:
             if np.isnan(means("mu", means.strengths[0])):
                 means = Means(own[own.model.map(families) == "evsd"])
-                remark = "σ is not identified and is drawn as 1"
+                remark = "σ has no estimate and is drawn as 1"
             _distributions(axes := strip.subplots(), means, task)
         title(axes, model_name(model), session_title(session), condition, remark)
 
 
 def _distributions(axes: Axes, means: Means, task: Task) -> None:
     if np.isnan(means("mu", means.strengths[0])):
-        axes.text(0.5, 0.5, "The design does not identify the parameters.", ha="center")
+        axes.text(0.5, 0.5, "The data do not determine the parameters.", ha="center")
         axes.set_axis_off()
         return
     forced = task == "2afc"

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from recmem.presentation import apa
 from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import shown
 from recmem.presentation.style import colour, marker
 from recmem.presentation.terms import model_name, session_title
 
@@ -21,8 +22,9 @@ EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 def draw_ratings(
     figure: Figure, models: Sequence[str], fits: pd.DataFrame, predictions: pd.DataFrame
 ) -> None:
-    pair, shown = list(models[:2]), []
-    for session, own in fits.groupby("session", sort=False):
+    pair, drawn = list(models[:2]), []
+    predictions = shown(predictions, "session", "condition")
+    for session, own in fits[fits.session.isin(predictions.session)].groupby("session", sort=False):
         g2 = own.pivot(index="participant", columns="model", values="g2")
         lead = (g2[pair[0]] - (g2[pair[1]] if len(pair) > 1 else 0)).sort_values(kind="stable")
         chosen = {"lowest": 0, "median": (len(lead) - 1) // 2, "highest": len(lead) - 1}
@@ -35,11 +37,11 @@ def draw_ratings(
                     f"{rank}: {lead.index[place]} ({'Δ' * (len(pair) > 1)}G²{EQUALS}"
                     f"{apa.decimal(lead.iloc[place], 1)})"
                 )
-                shown.append((heading, who, rows[rows.participant == lead.index[place]]))
-    bars = max(rows.category.size // rows.model.nunique() for *_, rows in shown)
+                drawn.append((heading, who, rows[rows.participant == lead.index[place]]))
+    bars = max(rows.category.size // rows.model.nunique() for *_, rows in drawn)
     columns = 3 if bars <= MOST_BARS_IN_A_THIRD else 1
-    grid = panels(figure, math.ceil(len(shown) / columns), columns, 1.9 if columns == 3 else 1.55)
-    for axes, (heading, who, rows) in zip(grid.flat, shown, strict=True):
+    grid = panels(figure, math.ceil(len(drawn) / columns), columns, 1.9 if columns == 3 else 1.55)
+    for axes, (heading, who, rows) in zip(grid.flat, drawn, strict=True):
         entries = _panel(axes, rows, pair)
         title(axes, ("\n" if columns == 3 else ", ").join(filter(None, [heading, who])))
     for axes in grid[:, 0]:

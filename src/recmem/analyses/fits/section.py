@@ -4,6 +4,7 @@ from recmem.analyses.fits.table1 import table1
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
+from recmem.presentation.shown import not_shown
 from recmem.presentation.terms import in_session, model_name
 
 NO_DESIGN = "the study file does not say what each count is (task, scale and trees)"
@@ -52,7 +53,8 @@ def fits_section(results: Results) -> Section:
     if results.task:
         low, high = ("left", "right") if results.task == "2afc" else ("new", "old")
         caption += f" Within each tree the bars run from sure “{low}” to sure “{high}”."
-    blocks.append(results.picture("figure4_ratings", caption))
+    rest = not_shown(tables["aggregate_predictions"], "session", "condition")
+    blocks.append(results.picture("figure4_ratings", caption + rest))
     if "figure5_rocs" in results.figures:
         caption = (
             "Figure 5. ROCs of the aggregate data, and the models' fits to those data, joined by "
@@ -62,7 +64,7 @@ def fits_section(results: Results) -> Section:
             tables["aggregate_predictions"].stimulus
         ):
             caption += " There are no NEW-NEW pairs, so the ROCs against them are left out."
-        blocks.append(results.picture("figure5_rocs", caption))
+        blocks.append(results.picture("figure5_rocs", caption + rest))
     else:
         blocks.append(f"Figure 5, the ROCs, is left out: {NO_DESIGN}.")
     return Section("Fits and parameters", blocks)
@@ -84,4 +86,7 @@ def _diagram(results: Results) -> list[Block]:
         "any conditions. Each branch of a tree ends in a response and the distribution of its "
         f"confidence. Figure {other}, does not apply."
     )
-    return [results.picture(name, caption)]
+    means = results.tables["mean_parameters"]
+    if means.undetermined[means.model.isin(results.models)].any():
+        caption += " As in Table 1, the means leave out estimates that the data do not determine."
+    return [results.picture(name, caption + not_shown(means, "session"))]

@@ -28,7 +28,8 @@ def table1(
     sessions = list(goodness.session.unique())
     cells: dict[tuple[str, str], dict[str, str]] = {}
     # Where the UVSD has no estimates, those of the EVSD, which fits alike, stand in for them.
-    blank = means[(means.model.map(families) == "uvsd") & (means.symbol == "sigma")]["mean"].isna()
+    sigmas = means[(means.model.map(families) == "uvsd") & (means.symbol == "sigma")]
+    blank = sigmas.participants == 0
     for model in dict.fromkeys([*models, *["evsd"] * bool(blank.any())]):
         for fit in goodness[goodness.model == model].itertuples():
             facts = {
@@ -49,14 +50,15 @@ def table1(
     ]
     explanation = (
         "p < .05 is the share of participants with a significant misfit, and Win the share for "
-        "whom the model has the lowest AIC. Parameters are means over participants; "
+        "whom the model alone has the lowest AIC. Parameters are means over participants; "
         "distributions run from the lowest confidence to the highest. A dash marks what the "
         "design cannot identify. "
     )
     if any(LOOSE in cell for row in rows for cell in row[2:]):
+        most = means.undetermined[means.model.isin([model for model, _ in cells])].max()
         explanation += (
-            f"{LOOSE} The mean includes estimates for which a distant value fits equally well, as "
-            "at ceiling; mean_parameters.csv has their number and the median. "
+            f"{LOOSE} The mean leaves out estimates that the data do not determine, as at ceiling "
+            f"(at most {most:,}); mean_parameters.csv has their number, and the median of all. "
         )
     header = [
         "Model",
@@ -76,7 +78,7 @@ def table1(
 def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]]:
     if not built_in:
         for row in sorted(means.itertuples(), key=lambda row: label_order(row.parameter)):
-            yield row.parameter, apa.decimal(row.mean) + LOOSE * bool(row.not_unique)
+            yield row.parameter, apa.decimal(row.mean) + LOOSE * bool(row.undetermined)
         return
     groups: dict[tuple[str, str, str], list[Any]] = {}
     for row in sorted(means.itertuples(), key=lambda row: label_order(row.symbol)):
@@ -90,7 +92,7 @@ def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]
     for stem, *labels in sorted(groups, key=place):
         unbounded = stem.startswith(("mu", "sigma", "c", "lambda"))
         values = [
-            (apa.decimal if unbounded else apa.fraction)(row.mean) + LOOSE * bool(row.not_unique)
+            (apa.decimal if unbounded else apa.fraction)(row.mean) + LOOSE * bool(row.undetermined)
             for row in groups[stem, labels[0], labels[1]]
         ]
         yield (

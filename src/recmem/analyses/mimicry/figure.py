@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import shown
 from recmem.presentation.style import GREY, colour, marker
 from recmem.presentation.terms import model_name, session_title
 from recmem.stats.choice import TIED
@@ -21,6 +22,7 @@ def draw_mimicry(
     figure: Figure, mimicry: pd.DataFrame, mimicry_sums: pd.DataFrame, mimicry_summary: pd.DataFrame
 ) -> None:
     pair = [mimicry_summary["first"].iloc[0], mimicry_summary["second"].iloc[0]]
+    mimicry_summary = shown(mimicry_summary, "session")
     grid = panels(figure, len(mimicry_summary), 2, 2.1, width_ratios=[3, 2])
     for (left, right), summary in zip(grid, mimicry_summary.itertuples(), strict=True):
         people = mimicry[mimicry.session == summary.session]

@@ -90,7 +90,7 @@ def _summary(
     session: Session, people: pd.DataFrame, summed: Floats, models: Sequence[str]
 ) -> dict[str, Any]:
     observed = people.difference.sum()
-    wins = first_share(people.difference.to_numpy(), people.aic_cutoff.to_numpy())
+    wins = (people.winner == models[0]).to_numpy(float)
     r, p = correlation(people.recovery.to_numpy(), wins)
     low, median, high = np.quantile(summed, [0.025, 0.5, 0.975], axis=0)
     return {
@@ -109,9 +109,7 @@ def _summary(
         "recovery": people.recovery.mean(),
         "recovery_at_cutoff": people.recovery_at_cutoff.mean(),
         "first_win_share": wins.mean(),
-        "first_win_share_at_cutoff": first_share(
-            people.difference.to_numpy(), people.cutoff.to_numpy()
-        ).mean(),
+        "first_win_share_at_cutoff": (people.winner_at_cutoff == models[0]).mean(),
         "changed_to_first": (people.changed & (people.winner_at_cutoff == models[0])).sum(),
         "changed_to_second": (people.changed & (people.winner_at_cutoff == models[1])).sum(),
         "r": r,

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import MOST_ACROSS, shown
 from recmem.presentation.style import GREY, colour, marker
 from recmem.presentation.terms import MEASURES, design_name, model_name
 
@@ -14,6 +15,7 @@ from recmem.presentation.terms import MEASURES, design_name, model_name
 def draw_planning(figure: Figure, planning: pd.DataFrame, planning_designs: pd.DataFrame) -> None:
     asked = planning_designs.iloc[0]
     rates = planning[(planning.measure == asked.measure) & (planning.criterion == asked.criterion)]
+    rates = shown(shown(rates, "new_share", "scale"), "generator", most=MOST_ACROSS)
     rows = rates.groupby(["new_share", "scale"], sort=False, dropna=False)
     generators, sizes = list(rates.generator.unique()), sorted(rates.participants.unique())
     grid = panels(figure, len(rows), len(generators), 2.2, sharey=True)

@@ -8,6 +8,7 @@ from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section, Table
 from recmem.presentation.results import Results
 from recmem.presentation.retries import retries_sentence
+from recmem.presentation.shown import MOST_ACROSS, not_shown
 from recmem.presentation.terms import MEASURES, design_name, model_name
 
 
@@ -56,6 +57,8 @@ def planning_section(results: Results) -> Section:
         "model over each rival. All rates come from simulated experiments."
     )
     caption = "Simulated experiments: the rate in each design, with its 95% Monte Carlo interval."
+    caption += not_shown(rates, "new_share", "scale", things="kinds of design")
+    caption += not_shown(rates, "generator", most=MOST_ACROSS, things="true models")
     failures = retries_sentence(
         *rates.drop_duplicates(["trials", "new_share", "scale"])[["retried", "failed"]].sum()
     )

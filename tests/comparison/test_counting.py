@@ -1,0 +1,45 @@
+"""Wins, ties and sums over participants, from made-up scores."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from recmem.analyses.comparison.tables import comparisons, goodness_of_fit
+from recmem.analyses.comparison.verdict import verdict_section
+from recmem.presentation.results import Results
+
+
+def fits_of(**g2):
+    table = pd.DataFrame(g2).rename_axis("participant").reset_index()
+    table = table.melt("participant", var_name="model", value_name="g2")
+    table = table.assign(session="all", df=3, p=0.5, n_parameters=2, trials=100, flag="")
+    return table.assign(aic=table.g2 + 4, bic=table.g2 + 2 * math.log(100))
+
+
+def verdict(fits):
+    models = list(fits.model.unique())
+    tables = {
+        "goodness_of_fit": goodness_of_fit(fits, models),
+        "comparisons": comparisons(fits, [tuple(models[:2])]),
+    }
+    results = Results(tables, {}, models, dict.fromkeys(models, ""), "", "")
+    return " ".join(verdict_section(results).blocks)
+
+
+def test_a_tie_is_nobodys_win_in_any_table():
+    fits = fits_of(a=[1, 1, 5, 5], b=[1, 1.0005, 2, 2], c=[9, 9, 9, 9])
+    assert list(goodness_of_fit(fits, ["a", "b", "c"]).aic_win_share) == [0, 0.5, 0]
+    assert "a for 0%, b for 50% and c for 0% of the participants, with 50% tied" in verdict(fits)
+    assert "a for 0 of 4 participants (0%) and b for 2 (50%), with 2 tied" in verdict(fits)
+
+
+def test_sums_tie_as_closely_as_single_scores():
+    assert "is lowest for a," in verdict(fits_of(a=[1.0], b=[1.005], c=[9.0]))
+    assert "is lowest for a and b," in verdict(fits_of(a=[1.0], b=[1.0005], c=[9.0]))
+
+
+def test_bic_is_summed_plainly_and_as_in_mptinr():
+    (row,) = goodness_of_fit(fits_of(a=[1, 2, 3]), ["a"]).itertuples()
+    assert (row.bic, row.bic_pooled) == pytest.approx(6 + 6 * np.log([100, 300]))
