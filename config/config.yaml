@@ -1,6 +1,5 @@
 # Every key has a default; config/README.md lists them.
 seed: 1
-participants_per_job: 32
 mimicry: {replicates: 1000, shard_size: 500}
 rt: {bootstrap: 500}
 network: {enabled: true}

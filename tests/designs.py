@@ -6,6 +6,7 @@ from scipy.stats import norm
 
 from recmem.data.design import STIMULI, UNSTUDIED, DataSet, Design, Tree
 from recmem.fitting.engine import engine_of
+from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
 
 
@@ -105,3 +106,8 @@ DETECTION = {
     **{"mu_weak": 1.28, "mu_strong": 2.53, "sigma": 1.89},
     **{"c1": -2.62, "c2": -1.8, "c3": 0.12, "c4": 1.87, "c5": 2.65},
 }
+
+
+def lineup_of(models, families):
+    recipes = {name: Recipe(name, family) for name, family in families.items()}
+    return Lineup(tuple(recipes.pop(name) for name in models), tuple(recipes.values()))

@@ -26,15 +26,21 @@ class Run:
         return finished
 
     @property
+    def planned(self):
+        """The rules that a dry run lists."""
+        return set(re.findall(r"^(?:local)?rule (\w+):", self.output, re.MULTILINE)) - {"all"}
+
+    @property
     def logs(self):
         """The log file of each job that started."""
         return set(re.findall(r"^ +log: (logs/.*\.log)$", self.output, re.MULTILINE))
 
 
 def start(folder, *arguments, project=PROJECT, cores=2, environment=None):
-    """Start the Snakefile of `project` in `folder`, in a process group of its own."""
+    """Start the folder's Snakefile, or else `project`'s, in a process group of its own."""
+    snakefile = (folder if (folder / "Snakefile").exists() else project) / "Snakefile"
     return subprocess.Popen(
-        [sys.executable, "-m", "snakemake", *arguments, "--snakefile", project / "Snakefile"]
+        [sys.executable, "-m", "snakemake", *arguments, "--snakefile", snakefile]
         + (["--cores", str(cores)] if cores else []),
         cwd=folder,
         env=ENVIRONMENT | {"PYTHONPATH": str(project / "src")} | (environment or {}),

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+import recmem
 from recmem.cli import main
 from recmem.simulation.example import example_trials
-from recmem.study.loading import load_data
 from recmem.study.settings import read_study
 from recmem.workflow.configuration import read_config
 
@@ -36,7 +36,7 @@ def test_a_drafted_study_finds_its_trials_and_stands_alone(trials, folder, monke
     study = read_study(path)
     assert path.name == "Müller_s_trials_2.yaml"
     assert Path(study.trials).is_absolute() == (folder == "elsewhere")
-    assert len(load_data(study, study.lineup(""), "", 1).datasets) == 4
+    assert len(recmem.load_study(path).fits.query("model == 'uvsd'")) == 4
     assert not read_config({}).network.enabled
 
 

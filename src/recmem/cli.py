@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from recmem.workflow.job import reported_errors
+from recmem.base.errors import reported_errors
 from recmem.workflow.new_folder import starting_files, study_file, write_new
 
 

@@ -5,9 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from designs import lineup_of
 
-from recmem.analyses.comparison.tables import comparisons, goodness_of_fit
+from recmem.analyses.comparison.tables import comparison_tables, goodness_of_fit
 from recmem.analyses.comparison.verdict import verdict_section
+from recmem.fitting.tables import nested_table
 from recmem.presentation.results import Results
 
 
@@ -20,11 +22,8 @@ def fits_of(**g2):
 
 def verdict(fits):
     models = list(fits.model.unique())
-    tables = {
-        "goodness_of_fit": goodness_of_fit(fits, models),
-        "comparisons": comparisons(fits, [tuple(models[:2])]),
-    }
-    results = Results(tables, {}, models, dict.fromkeys(models, ""), "", "")
+    lineup = lineup_of(models, dict.fromkeys(models, ""))
+    results = Results(comparison_tables(lineup, fits, nested_table([]), {}), {}, lineup, {})
     return " ".join(verdict_section(results).blocks)
 
 

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from designs import lineup_of
 
 import recmem
 from recmem.analyses.inputs.section import cautions_section
@@ -20,8 +21,11 @@ def rated(header, answers):
 
 
 def cautions(analysis):
-    tables = {name: getattr(analysis, name) for name in ("fits", "parameters", "exclusions")}
-    return str(cautions_section(Results(tables, {}, [], {}, "", "")).blocks)
+    tables = {
+        name: getattr(analysis, name)
+        for name in ("fits", "parameters", "exclusions", "column_order")
+    }
+    return str(cautions_section(Results(tables, {}, lineup_of([], {}), {})).blocks)
 
 
 @pytest.mark.parametrize(

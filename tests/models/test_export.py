@@ -1,13 +1,16 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import yaml
 from designs import PICTURE, THRESHOLD, keys_of
 
 import recmem
-from recmem.analyses.inputs.equations import model_text, write_equations
+from recmem.analyses.inputs.equations import equation_files, model_text
 from recmem.data.design import DataSet
 from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
+from recmem.tidy import write_csv
 
 
 @pytest.mark.parametrize(
@@ -23,15 +26,16 @@ def test_exported_equations_give_the_same_fits(tmp_path, model):
     analysis = recmem.fit(
         model, recmem.simulate("2htm", THRESHOLD, 80, 4, **keys_of(PICTURE)), **keys_of(PICTURE)
     )
-    write_equations(tmp_path, analysis._lineup, analysis._data.datasets, simulated=True)
-    (path,) = (tmp_path / "all").glob("*.model")
+    (text, counts) = equation_files(analysis._lineup, analysis._data.datasets).values()
+    (path := tmp_path / "exported.model").write_text(text)
+    write_csv(counts, tmp_path / "counts.csv", simulated=True)
     bounds = yaml.safe_load(path.read_text().splitlines()[1].removeprefix("# "))["bounds"]
     again = recmem.fit(
-        recmem.load_model(path, bounds=bounds), tmp_path / "all" / "counts.csv", simulated=True
+        recmem.load_model(path, bounds=bounds), tmp_path / "counts.csv", simulated=True
     )
     np.testing.assert_allclose(again.fits[["g2", "df"]], analysis.fits[["g2", "df"]], atol=0.01)
     with pytest.raises(recmem.InputError, match="Add 'simulated: true'"):
-        recmem.fit(recmem.load_model(path, bounds=bounds), tmp_path / "all" / "counts.csv")
+        recmem.fit(recmem.load_model(path, bounds=bounds), tmp_path / "counts.csv")
 
 
 def ordered_coins(restrictions):
@@ -53,14 +57,13 @@ def test_a_web_of_orders_is_listed_and_not_built_in():
     assert len(text) < 10_000
 
 
-def test_awkward_labels_each_get_a_file_that_windows_accepts(tmp_path):
+def test_awkward_labels_each_get_a_file_that_windows_accepts():
     labels = ["ü" * 39 + "a", "ü" * 39 + "b", "Pre", "pre", "CON", "nul.1", "end.", "end ", "end"]
     lineup = Lineup(tuple(Recipe(name, file="m.model", text="p\n1 - p") for name in labels))
     datasets = [DataSet(session, "p", (1, 2), ("a", "b"), None) for session in labels]
-    write_equations(tmp_path, lineup, datasets, simulated=True)
-    files = [path.relative_to(tmp_path) for path in tmp_path.glob("*/*.model")]
+    files = [Path(name) for name in equation_files(lineup, datasets) if name.endswith(".model")]
     assert len({str(path).lower() for path in files}) == len(labels) ** 2
     for part in {part for path in files for part in path.parts}:
         assert part == part.rstrip(". ")
         assert part.split(".")[0].upper() not in ("CON", "NUL")
-    assert (tmp_path / "end" / "end.model").exists()
+    assert Path("end/end.model") in files

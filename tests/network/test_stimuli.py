@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
 from network.plain import obeys_rules
@@ -5,7 +7,7 @@ from PIL import Image
 
 from recmem.base.errors import InputError
 from recmem.network.settings import Stimuli
-from recmem.network.stimulus_images import write_images
+from recmem.network.stimulus_images import stimulus_images
 from recmem.network.trial_list import Experiment, plan_experiment
 
 
@@ -54,12 +56,14 @@ def test_a_warm_up_longer_than_the_base_names_the_setting(paper_base):
         plan_experiment(paper_base, 0.15, Stimuli(exposure_warm_up=3001), seed=1)
 
 
-def test_images_show_their_patterns_and_any_cross_where_the_list_says(experiment, tmp_path):
+def test_images_show_their_patterns_and_any_cross_where_the_list_says(experiment):
     trials = experiment.trials.groupby("cross").tail(5)
     some = Experiment(trials, {name: experiment.stimuli[name] for name in trials.stimulus})
-    written = write_images(some, (13, 13), 260, tmp_path / "images", np.random.default_rng(1))
+    written, files = stimulus_images(some, (13, 13), 260, np.random.default_rng(1))
     for trial in written.itertuples():
-        shown = np.asarray(Image.open(tmp_path / trial.image).convert("RGB"))
+        shown = np.asarray(
+            Image.open(BytesIO(files[trial.image.removeprefix("images/")])).convert("RGB")
+        )
         red = np.all(shown == (255, 0, 0), axis=2)
         expected = np.kron(some.stimuli[trial.stimulus].reshape(13, 13), np.ones((20, 20)))
         assert abs(shown[..., 1] - 255 * expected)[~red].max() <= 0.5
@@ -68,6 +72,6 @@ def test_images_show_their_patterns_and_any_cross_where_the_list_says(experiment
             assert np.argwhere(red).mean(axis=0).tolist() == [trial.cross_y, trial.cross_x]
 
 
-def test_items_larger_than_the_image_name_the_setting(experiment, tmp_path):
+def test_items_larger_than_the_image_name_the_setting(experiment):
     with pytest.raises(InputError, match=r"network\.stimuli\.image_size"):
-        write_images(experiment, (13, 13), 10, tmp_path / "images", np.random.default_rng(1))
+        stimulus_images(experiment, (13, 13), 10, np.random.default_rng(1))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from designs import DETECTION, PICTURE, keys_of
+from designs import DETECTION, PICTURE, keys_of, lineup_of
 from matplotlib.figure import Figure
 
 import recmem
@@ -60,7 +60,7 @@ def test_eight_sessions_are_drawn(tables, draw, settings, names, each):
 
 def test_each_caption_says_what_is_not_shown(tables):
     names = ["figure3_models", "figure4_ratings", "figure5_rocs", "figure6_mimicry", "recovery"]
-    results = Results(tables, dict.fromkeys(names), MODELS, FAMILIES, "2afc", "")
+    results = Results(tables, dict.fromkeys(names), lineup_of(MODELS, FAMILIES), {}, "2afc")
     sections = [write(results) for write in (fits_section, mimicry_section, recovery_section)]
     captions = [b.caption for s in sections for b in s.blocks if isinstance(b, Picture)]
     assert ["first 8 of 30 sessions" in caption for caption in captions] == [True] * 5

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from recmem.presentation import apa
 from recmem.presentation.blocks import Section, Table
 from recmem.presentation.markup import latex, markdown
-from recmem.presentation.page import write_page
+from recmem.presentation.page import page
 
 text = st.text("ab <>&\"'$%_#{}\\^~|*[]`", min_size=1).map(str.strip).filter(bool)
 
@@ -33,14 +33,10 @@ def test_apa_numbers(printed, expected):
 
 
 @given(text)
-def test_a_label_stays_text_in_html(tmp_path_factory, label):
-    path = tmp_path_factory.mktemp("page") / "page.html"
-    write_page(
-        path, label, [Section(label, [label, [label], Table(label, ["x"], [[label]], label)])]
-    )
-    page = path.read_text(encoding="utf-8")
+def test_a_label_stays_text_in_html(label):
+    written = page(label, [Section(label, [label, [label], Table(label, ["x"], [[label]], label)])])
     for tag in ("h1", "p", "li", 'td class="text"'):
-        assert html.unescape(re.findall(f"<{tag}>([^<]*)</", page)[0]) == label
+        assert html.unescape(re.findall(f"<{tag}>([^<]*)</", written)[0]) == label
 
 
 @given(text)

@@ -4,7 +4,8 @@ import pytest
 from rt.trials import simulated_trials
 from scipy import stats
 
-from recmem.rt.bootstrap import bootstrap, load_nulls, save_nulls
+from recmem.base.packing import pack, unpack
+from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
 from recmem.rt.trimming import trimmed
@@ -27,9 +28,8 @@ def test_a_direct_effect_of_strength_is_found(analysis):
         assert stats.kstest(own.chi2, stats.chi2(effects.df[effect]).cdf).statistic < 0.15
 
 
-def test_samples_do_not_depend_on_their_shard(analysis, tmp_path):
-    save_nulls(analysis.nulls, tmp_path / "nulls.npz")
-    loaded = load_nulls(tmp_path / "nulls.npz")
+def test_samples_do_not_depend_on_their_shard(analysis):
+    loaded = unpack(pack(analysis.nulls))
     whole = list(bootstrap(analysis.nulls, range(6), seed=1))
     later, earlier = (list(bootstrap(loaded, part, seed=1)) for part in (range(2, 6), range(2)))
     assert whole == earlier + later

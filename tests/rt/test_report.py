@@ -1,22 +1,24 @@
 """From trials to the report's section, through the files that the rules pass on."""
 
-import json
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from rt.trials import simulated_trials
 
+from recmem.models.lineup import Lineup
+from recmem.models.recipe import Recipe
 from recmem.presentation.blocks import Table
-from recmem.presentation.page import write_page
-from recmem.presentation.style import saved_figure
+from recmem.presentation.page import page
+from recmem.presentation.results import Results
+from recmem.presentation.style import rendered
 from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.figure import draw_rt_by_state
 from recmem.rt.means import describe
 from recmem.rt.section import rt_section
+from recmem.rt.settings import RtSettings
 from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
 from recmem.tidy import read_csv, write_csv
 
@@ -24,32 +26,26 @@ NOTE = "Simulated data."
 
 
 def report(trials, folder, samples=0, has_p_detect=True):
-    def saved(table, name):
-        write_csv(table, path := folder / f"{name}.csv")
-        return path
+    def saved(table):
+        write_csv(table, path := folder / "table.csv")
+        return read_csv(path)
 
-    trials = read_csv(saved(trials, "trials"))
-    description = describe(trials)
-    inputs = SimpleNamespace(
-        rt_means=saved(description.means, "means"),
-        rt_anova=saved(description.anova, "anova"),
-        rt_remarks=folder / "remarks.json",
-        rt_png=folder / "figure.png",
+    trials = saved(trials)
+    own = describe(trials)
+    tables = {"rt_means": saved(own.means), "rt_anova": saved(own.anova), "rt_remarks": own.remarks}
+    (png := folder / "figure.png").write_bytes(
+        rendered(draw_rt_by_state, NOTE, states=saved(own.states))[0]
     )
-    inputs.rt_remarks.write_text(json.dumps(description.remarks))
-    with saved_figure([inputs.rt_png], NOTE) as figure:
-        draw_rt_by_state(figure, read_csv(saved(description.states, "states")))
     if has_p_detect:
         analysis = mixed_analysis(trials)
         rows = bootstrap(analysis.nulls, range(samples), seed=1) if analysis.nulls else []
-        tests = read_csv(saved(analysis.effects, "tests"))
-        effects = with_bootstrap(tests, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
-        inputs.rt_effects = saved(effects, "effects")
-        inputs.rt_model = saved(analysis.summary, "model")
-    section = rt_section(inputs, {"model": "2htm", "range": None}, NOTE)
+        effects = with_bootstrap(analysis.effects, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
+        tables |= {"rt_effects": saved(effects), "rt_model": saved(analysis.summary)}
+    lineup = Lineup((Recipe("2htm", "2htm"),))
+    results = Results(tables, {"figure7_rt": png}, lineup, {"rt": RtSettings()}, note=NOTE)
+    section = rt_section(results)
     assert all(NOTE in block.note for block in section.blocks if isinstance(block, Table))
-    write_page(folder / "report.html", "Test", [section])
-    lines = (folder / "report.html").read_text().splitlines()
+    lines = page("Test", [section]).splitlines()
     return "\n".join(line for line in lines if not line.startswith("<img"))
 
 

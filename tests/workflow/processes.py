@@ -6,30 +6,34 @@ from pathlib import Path
 
 import psutil
 
+from recmem.base.packing import unpack
+from recmem.workflow.store import STORE
+
 
 def jobs(snakemake):
-    """Each running script's name and process."""
+    """Each running step's name and process."""
     with suppress(psutil.NoSuchProcess):
         for child in psutil.Process(snakemake.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
-                words = child.cmdline()
-                if len(words) > 1 and words[1].endswith(".py"):
-                    yield Path(words[1]).stem, child
+                if "recmem.workflow.runner" in (words := child.cmdline()):
+                    with suppress(FileNotFoundError):
+                        request = Path(child.cwd(), STORE, words[-1]).read_bytes()
+                        yield unpack(request)[0].name.partition("/")[0], child
 
 
-def paused_job(snakemake, script):
-    """Wait for a job of this script, and stop it in its tracks."""
+def paused_job(snakemake, step):
+    """Wait for a job of this step, and stop it in its tracks."""
     while snakemake.poll() is None:
         for name, process in jobs(snakemake):
-            if name == script:
+            if name == step:
                 process.suspend()
                 return process
         time.sleep(0.02)
-    raise AssertionError(f"{script} never ran:\n{snakemake.stdout.read()}")
+    raise AssertionError(f"{step} never ran:\n{snakemake.stdout.read()}")
 
 
 def busy_threads(snakemake):
-    """The most threads of each script that were seen to use the CPU, and all of Snakemake's."""
+    """The most threads of each step that were seen to use the CPU, and all of Snakemake's."""
     most = {}
     while snakemake.poll() is None:
         with suppress(psutil.NoSuchProcess):

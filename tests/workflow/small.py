@@ -11,7 +11,7 @@ PEOPLE = {"p01": "007", "p02": "NA", "p03": "a/b", "p04": "=1+1", "p05": "7"}
 CONDITIONS = {"high": "50%_$", "low": "<b>"}
 STRENGTHS = {"weak": "Müller $x^$", "strong": "1:Dube", "": ""}
 TRIALS, STUDY, CONFIG = "my trials.csv", "config/studies/small.yaml", "config/config.yaml"
-PROJECT_FILES = ("Snakefile", "workflow", "scripts", "src", "profiles", "config", "resources")
+PROJECT_FILES = ("Snakefile", "workflow", "src", "profiles", "config", "resources")
 
 
 def trials(people=4):
@@ -20,11 +20,23 @@ def trials(people=4):
     return table.replace(labels).drop(columns=["session", "true_p_detect"])
 
 
+def study():
+    """Every analysis is on, at the smallest size that still draws its figures."""
+    return {
+        "trials": TRIALS,
+        "task": "2afc",
+        "scale": 6,
+        "recovery": {"replicates": 2},
+        "bootstrap": {"samples": 2},
+        "planning": {"trials": [20], "participants": [2], "experiments": 2},
+    }
+
+
 def config():
     network = yaml.safe_load((PROJECT / "tests/network/small.yaml").read_text())
     network["net2"]["shard_size"] = network["net2"]["replications"]
     return {
-        "participants_per_job": 2,
+        "participants_per_job": 3,
         "mimicry": {"replicates": 4, "shard_size": 4},
         "rt": {"bootstrap": 4},
         "network": network,
@@ -34,7 +46,7 @@ def config():
 def write_inputs(folder):
     texts = {
         TRIALS: trials().to_csv(index=False),
-        STUDY: yaml.safe_dump({"trials": TRIALS, "task": "2afc", "scale": 6}),
+        STUDY: yaml.safe_dump(study()),
         CONFIG: yaml.safe_dump(config()),
     }
     return write_files(folder, texts)
@@ -84,3 +96,13 @@ def clean_tables(folder, project, pattern="small/tables/*"):
     )
     snakemake(clean, *tables(folder, pattern), project=project, cores=1)
     return tables(clean, pattern)
+
+
+FITS = "results/coins/tables/fits.csv"
+COINS = {
+    "counts.csv": "participant,a,b,c,d,e,f,g,h\n"
+    "ann,30,20,5,45,44,6,28,22\nbob,9,41,3,47,40,10,20,30\n",
+    "my.model": (PROJECT / "resources/models/two_biases_2htm.model").read_text(),
+    "config/studies/coins.yaml": "counts: counts.csv\nmodels: [{name: mine, file: my.model}]\n",
+    CONFIG: "network: {enabled: false}\n",
+}

@@ -26,8 +26,8 @@ CASES = {
 }
 
 
-def refusal(folder):
-    run = snakemake(folder, succeeds=False)
+def refusal(folder, *targets):
+    run = snakemake(folder, *targets, succeeds=False)
     assert "Traceback" not in run.output
     assert not (folder / "logs").exists()
     return run.output.partition("Error: ")[2]
@@ -35,10 +35,19 @@ def refusal(folder):
 
 @pytest.mark.parametrize(("files", "words"), CASES.values(), ids=CASES)
 def test_the_message_says_where_and_what(tmp_path, files, words):
-    message = refusal(write_files(small.write_inputs(tmp_path), files))
+    message = refusal(write_files(small.write_inputs(tmp_path), files), "results/small/report.html")
     assert [word for word in words if word not in message] == [], message
 
 
 def test_with_nothing_to_run_the_message_says_what_to_add(tmp_path):
     write_files(tmp_path, {small.CONFIG: "network: {enabled: false}"})
     assert "recmem init . --trials FILE" in refusal(tmp_path)
+
+
+def test_a_study_that_cannot_run_stops_itself_alone(tmp_path):
+    broken = {"config/studies/broken.yaml": "{trials: gone.csv, task: 2afc, scale: 6}"}
+    folder = write_files(tmp_path, small.COINS | broken)
+    assert "gone.csv" not in snakemake(folder, small.FITS).output
+    for options in (["--dry-run"], []):
+        assert "gone.csv" in snakemake(folder, *options, succeeds=False).output.splitlines()[-1]
+    assert (folder / "results/coins/report.html").exists()

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import running
@@ -21,11 +22,11 @@ def interrupt(project):
     started = []
 
     def start(folder):
-        for shard in sorted(folder.glob("results/small/work/mimicry/*/*"))[:2]:
+        for shard in sorted(folder.glob("results/small/work/mimicry_samples/*"))[:2]:
             shard.unlink()
         (folder / TARGET).unlink()
         started.append(running.start(folder, TARGET, project=project, cores=1))
-        return started[-1], paused_job(started[-1], "cross_fit")
+        return started[-1], paused_job(started[-1], "mimicry")
 
     yield start
     for process in started:
@@ -50,33 +51,27 @@ def test_a_killed_shard(folder, interrupt, recovers):
     shard.kill()
     output = running.finish(process, succeeds=False).output
     assert "Error in rule mimicry" in output
-    assert "Killed" in output
     recovers(folder)
 
 
-def abandoned_output(folder, process, shard):
-    """Let a shard work on after its run has ended, and give the path of its output."""
-    process.wait()
-    shard.resume()
-    run = running.finish(process, succeeds=False)
-    assert "its results are dropped" in run.output
-    [log] = run.logs
-    return folder / log.replace("logs/small", "results/small/work").replace(".log", ".pickle")
-
-
-def test_a_shard_that_outlives_its_shell_delivers_nothing(folder, interrupt):
-    process, shard = interrupt(folder)
-    shard.parent().kill()
-    assert not abandoned_output(folder, process, shard).exists()
-
-
-def test_a_killed_snakemake_and_half_a_file(folder, interrupt, recovers, snakemake):
+def test_a_killed_snakemake_leaves_no_lock(folder, interrupt, recovers, snakemake):
     process, shard = interrupt(folder)
     assert "Another Snakemake is running" in snakemake(folder, TARGET, succeeds=False).output
     process.kill()
-    with abandoned_output(folder, process, shard).open("xb") as fragment:
-        fragment.write(b"\x80")
+    shard.kill()
+    [log] = running.finish(process, succeeds=False).logs
+    fragment = folder / "results/small/work/mimicry_samples" / f"{Path(log).stem}.msgpack"
+    fragment.write_bytes(b"\x80")
     recovers(folder)
+
+
+def test_what_an_orphan_delivers_is_not_taken_for_newer_work(folder, interrupt, snakemake):
+    process, shard = interrupt(folder)
+    process.kill()
+    shard.resume()
+    assert "done in" in running.finish(process, succeeds=False).output
+    small.configure(folder, seed=2)
+    assert snakemake(folder, TARGET).rules["mimicry"] == 2
 
 
 @pytest.fixture

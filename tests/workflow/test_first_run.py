@@ -3,8 +3,11 @@
 import html
 import json
 import re
+from pathlib import Path
 
-from recmem.tidy import read_csv
+import recmem
+from recmem.study.analysis import METHODS
+from recmem.tidy import read_csv, write_csv
 from workflow import small
 
 PARTICIPANTS = set(small.trials().participant)
@@ -13,7 +16,7 @@ SNAKEMAKE_MB = 135  # on a cluster, two such processes count towards each job
 
 
 def test_every_job_keeps_to_its_one_thread(first_run):
-    assert {"fit", "cross_fit", "rt_model", "network_net2", "study_figure"} < set(first_run.threads)
+    assert {"fit", "mimicry", "rt_model", "network_net2", "rt_figure"} < set(first_run.threads)
     assert {n for name, n in first_run.threads.items() if name != "snakemake"} <= {0, 1}
 
 
@@ -66,7 +69,25 @@ def test_awkward_labels_are_plain_text_in_latex_and_the_report(first_run):
     page = (results / "report.html").read_text(encoding="utf-8")
     assert all(html.escape(label) in page for label in FACTORS)
     assert page.count("<b>") == page.count("</b>")
-    assert page.count("data:image/png") == len(list(results.glob("figures/*.png"))) == 5
+    figures = {path.stem for path in results.glob("figures/*.png")}
+    assert figures >= {"figure3_models", "figure6_mimicry", "recovery", "bootstrap", "planning"}
+    assert page.count("data:image/png") == len(figures)
+    assert all(f">{title}<" in page for title in ("Model recovery", "Parametric bootstrap"))
+
+
+def test_the_api_has_every_table_of_the_workflow(first_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(first_run.folder)
+    shared = {key: value for key, value in small.config().items() if key in METHODS}
+    study, paths = recmem.load_study(small.STUDY, **shared), Path().glob("results/small/*/*.csv")
+    for path in (paths := list(paths)):
+        write_csv(study.table(path.stem), tmp_path / path.name)
+        assert (tmp_path / path.name).read_bytes() == path.read_bytes(), path
+    assert {"aggregate", "mean_parameters", "rt_effects", "recovery"} < {p.stem for p in paths}
+
+
+def test_nothing_is_stored_as_a_pickle(first_run):
+    files = [path for path in first_run.folder.rglob("*") if path.is_file()]
+    assert [path for path in files if re.match(rb"\x80[\x02-\x05]", path.read_bytes()[:2])] == []
 
 
 def test_snakemakes_report_has_captions_and_categories(folder, snakemake):
@@ -77,7 +98,7 @@ def test_snakemakes_report_has_captions_and_categories(folder, snakemake):
         for name in ("results", "categories")
     )
     assert set(categories) == {"small", "network"}
-    assert set(categories["small"]) >= {"Fits", "Mimicry", "Response times", "Figures"}
+    assert set(categories["small"]) >= {"Fits", "Mimicry", "Response times"}
     assert all(len(result["caption"]) > 20 for result in results.values())
     shown = {result["filename"] for result in results.values()}
     assert shown > {path.name for path in folder.glob("results/*/figures/*.png")} | {"fits.csv"}

@@ -39,7 +39,7 @@ def test_from_a_wheel_the_main_job_runs(tmp_path):
     }
     call(programs / "snakemake", "--cores", "2", folder=write_files(folder, smaller))
     assert {p.parent.name for p in folder.glob("results/*/report.html")} == {"example", "network"}
-    assert len(list(folder.glob("results/example/work/mimicry/*/1-4.pickle"))) == 2
+    assert (folder / "results/example/tables/mimicry.csv").exists()
 
 
 def test_from_git_a_drafted_study_is_fitted(first_run, tmp_path):

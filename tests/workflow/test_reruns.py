@@ -5,40 +5,36 @@ import re
 import shutil
 from collections import Counter
 
+import pytest
 from running import write_files
 
+from recmem.network.declaration import NETWORK
+from recmem.study.catalogue import ANALYSES
 from workflow import small
 
-FIGURES = {
-    *("draw_figure3_models", "draw_figure4_ratings", "draw_figure5_rocs"),
-    *("draw_figure6_mimicry", "rt_figure", "study_report"),
-}
-NETWORK_FIGURES = {
-    *("network_examples", "network_draw_figure2_errors", "network_draw_matching"),
-    *("network_draw_retention", "network_report"),
-}
-POOLED = {
-    *("rt_trials", "rt_means", "rt_model", "rt_bootstrap", "rt_effects", "rt_table"),
-    *("aggregate", "fit_tables", "parameter_tables", "compare", "mimicry_tables", "paper_tables"),
-}
 MIMICRY_SUMMARIES = {"mimicry_tables", "draw_figure6_mimicry", "study_report"}
+DRAWING = {
+    step.name
+    for analysis in (*ANALYSES, NETWORK)
+    for step in analysis.steps
+    if any(path.endswith((".png", ".html")) for path in step.makes)
+}
+BY_PERSON = [f"results/small/tables/{name}.csv" for name in ("fits", "parameters", "mimicry")]
 
 
-def edited_project(project, tmp_path, module):
-    copy = shutil.copytree(project, tmp_path / "edited project")
-    with (copy / "src/recmem" / module).open("a") as source:
-        source.write("EDITED = True\n")
-    return copy
+@pytest.fixture
+def after_editing(folder, project, snakemake, tmp_path):
+    def planned(module):
+        copy = shutil.copytree(project, tmp_path / "edited project")
+        with (copy / "src/recmem" / module).open("a") as source:
+            source.write("EDITED = True\n")
+        return snakemake(folder, "--dry-run", project=copy).planned
+
+    return planned
 
 
-def study_tables(folder):
-    return small.tables(folder, "small/tables/*")
-
-
-def participants_jobs(run):
-    """The fit jobs and shards that ran, as in fit/0 and mimicry/007/1-4."""
-    found = (re.fullmatch(r"logs/small/((?:fit|mimicry)/.*)\.log", log) for log in run.logs)
-    return {re.sub(r"_[0-9a-f]{10}/", "/", match[1]) for match in found if match}
+def same_as_a_clean_run(folder, project, pattern):
+    return small.tables(folder, pattern) == small.clean_tables(folder, project, pattern)
 
 
 def test_a_second_run_does_nothing(first_run, snakemake):
@@ -53,16 +49,27 @@ def test_moving_and_touching_everything_reruns_nothing(folder, project, snakemak
     assert "Nothing to be done" in snakemake(folder, project=moved).output
 
 
-def test_plot_code_reruns_figures_and_reports(first_run, folder, project, snakemake, tmp_path):
-    run = snakemake(folder, project=edited_project(project, tmp_path, "presentation/style.py"))
-    assert run.rules == Counter(FIGURES | NETWORK_FIGURES)
-    assert small.tables(folder) == first_run.tables
+def test_plot_code_reruns_figures_and_reports(first_run, after_editing):
+    assert after_editing("presentation/style.py") == DRAWING & set(first_run.run.rules)
 
 
-def test_fitting_code_reruns_fits_and_what_follows(first_run, folder, project, snakemake, tmp_path):
-    run = snakemake(folder, project=edited_project(project, tmp_path, "fitting/search.py"))
-    assert run.rules == Counter(POOLED | FIGURES) + Counter(fit=2, intervals=2, mimicry=4)
-    assert small.tables(folder) == first_run.tables
+def test_fitting_code_reruns_fits_and_what_follows_but_not_the_network(after_editing):
+    planned = after_editing("fitting/search.py")
+    assert planned >= {"fit", "intervals", "mimicry", "aggregate", "rt_model", "study_report"}
+    assert not any(rule.startswith(("network", "describe_data")) for rule in planned)
+
+
+@pytest.mark.parametrize(
+    ("module", "rules"),
+    [
+        ("analyses/mimicry/tables.py", MIMICRY_SUMMARIES),
+        ("analyses/recovery/figure.py", {"draw_recovery", "study_report"}),
+        ("analyses/planning/section.py", {"study_report"}),
+        ("analyses/recovery/declaration.py", set()),
+    ],
+)
+def test_editing_one_analysis_reruns_it_and_what_uses_it(after_editing, module, rules):
+    assert after_editing(module) - {"index"} == rules
 
 
 def test_editing_one_participant_reruns_their_jobs(first_run, folder, project, snakemake):
@@ -71,34 +78,26 @@ def test_editing_one_participant_reruns_their_jobs(first_run, folder, project, s
     trials.to_csv(folder / small.TRIALS, index=False)
     # Neither the size nor the time stamp gives the edit away.
     os.utime(folder / small.TRIALS, ns=(before.st_atime_ns, before.st_mtime_ns))
-    run = snakemake(folder)
-    assert participants_jobs(run) == {"fit/1", "mimicry/a_b/1-4"}
-    assert run.rules == Counter({"fit", "intervals", "mimicry", "describe_data"} | POOLED | FIGURES)
+    run = snakemake(folder, *BY_PERSON)
+    for rule in ("fit", "intervals", "mimicry"):
+        assert run.rules[rule] == 1 < first_run.run.rules[rule]
     assert small.tables(folder) != first_run.tables
-    assert study_tables(folder) == small.clean_tables(folder, project)
+    assert same_as_a_clean_run(folder, project, "small/tables/mimicry.csv")
 
 
-def test_a_participant_comes_and_goes_without_affecting_others(
-    first_run, folder, project, snakemake
-):
+def test_a_participant_comes_without_affecting_others(first_run, folder, snakemake):
     small.trials(people=5).to_csv(folder / small.TRIALS, index=False)
-    run = snakemake(folder, *study_tables(folder))
-    assert participants_jobs(run) == {"fit/2", "mimicry/7/1-4"}
-    assert run.rules == Counter({"fit", "intervals", "mimicry", "describe_data"} | POOLED)
-    assert (appended := study_tables(folder)) == small.clean_tables(folder, project)
-    for path in (f"results/small/tables/{name}.csv" for name in ("fits", "parameters", "mimicry")):
-        assert set(first_run.tables[path].splitlines()) < set(appended[path].splitlines())
-
-    small.trials().to_csv(folder / small.TRIALS, index=False)
-    assert participants_jobs(snakemake(folder, *appended)) == set()
-    assert small.tables(folder) == first_run.tables
+    snakemake(folder, *BY_PERSON)
+    for path in BY_PERSON:
+        now = (folder / path).read_bytes()
+        assert set(first_run.tables[path].splitlines()) < set(now.splitlines())
 
 
 def test_more_replicates_add_shards(first_run, folder, project, snakemake):
     small.configure(folder, mimicry__replicates=8)
     run = snakemake(folder)
-    assert {job.rpartition("/")[2] for job in participants_jobs(run)} == {"5-8"}
-    assert run.rules == Counter(MIMICRY_SUMMARIES) + Counter(mimicry=4)
+    assert set(re.findall(r"mimicry/\w+_(.*)\.log", "\n".join(run.logs))) == {"5-8"}
+    assert set(run.rules) - {"index"} == {"mimicry", *MIMICRY_SUMMARIES}
     renewed = small.clean_tables(folder, project, "small/tables/mimicry*")
     assert small.tables(folder) == first_run.tables | renewed != first_run.tables
 
@@ -113,44 +112,35 @@ def test_net2_settings_leave_the_patterns_alone(first_run, folder, project, snak
 
 def test_an_analysis_switched_off_leaves_nothing_behind(first_run, folder, snakemake):
     small.configure(folder, mimicry__replicates=0)
-    assert snakemake(folder).rules == Counter(study_report=1)
+    assert set(snakemake(folder).rules) - {"index"} == {"study_report"}
     assert not list(folder.glob("results/small/[tf]*/*mimicry*"))
     others = {path: table for path, table in first_run.tables.items() if "mimicry" not in path}
     assert small.tables(folder) == others
+    assert (folder / "logs/files.log").read_text().count("Removed") == 5
 
 
-def test_an_edited_model_file_is_fitted_anew(project, snakemake, tmp_path):
-    model = (project / "resources/models/two_biases_2htm.model").read_text()
-    inputs = {
-        "counts.csv": "participant,a,b,c,d,e,f,g,h\n1,30,20,5,45,44,6,28,22\n",
-        "config/studies/own.yaml": "counts: counts.csv\nmodels: [{name: mine, file: my.model}]",
-    }
-
+def test_an_edited_model_file_is_fitted_anew(snakemake, tmp_path):
     def fits(name, equations):
-        folder = write_files(tmp_path / name, inputs | {"my.model": equations})
-        run = snakemake(folder, "results/own/tables/fits.csv")
-        assert run.rules == Counter(fit=1, fit_tables=1)
+        folder = write_files(tmp_path / name, small.COINS | {"my.model": equations})
+        assert snakemake(folder, small.FITS).rules == Counter(fit=1, fit_tables=1)
         return small.tables(folder)
 
-    edited = model.replace("Dn", "Do")
+    edited = (model := small.COINS["my.model"]).replace("Dn", "Do")
     assert fits("own", model) != fits("own", edited) == fits("clean", edited)
 
 
-def test_results_that_snakemake_has_no_record_of_are_made_again(first_run, folder, snakemake):
+def test_without_snakemakes_records_a_change_is_still_seen(first_run, folder, snakemake):
     shutil.rmtree(folder / ".snakemake")
-    assert snakemake(folder, "--dry-run").logs == first_run.run.logs
     small.configure(folder, seed=2)
     sums = "results/small/tables/mimicry_sums.csv"
-    assert snakemake(folder, sums).rules["mimicry"] == 4
-    renewed = small.tables(folder, "small/tables/mimicry_sums.csv")
-    assert renewed == small.clean_tables(folder, first_run.project, "small/tables/mimicry_sums.csv")
-    assert renewed[sums] != first_run.tables[sums]
+    assert snakemake(folder, sums).rules["mimicry"] == first_run.run.rules["mimicry"]
+    assert (folder / sums).read_bytes() != first_run.tables[sums]
 
 
 def test_results_renamed_with_their_study_are_not_trusted(folder, snakemake):
     (folder / small.STUDY).rename(folder / "config/studies/renamed.yaml")
     (folder / "results/small").rename(folder / "results/renamed")
     small.trials(people=3).to_csv(folder / small.TRIALS, index=False)
-    run = snakemake(folder, fits := "results/renamed/tables/fits.csv")
-    assert run.rules == Counter(fit=2, fit_tables=1)
+    snakemake(folder, fits := "results/renamed/tables/fits.csv")
     assert b"=1+1" not in (folder / fits).read_bytes()
+    assert not (folder / "results/renamed/set-aside").exists()

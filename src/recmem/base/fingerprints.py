@@ -1,21 +1,48 @@
-"""Fingerprints of code, which decide when results and compiled kernels are out of date."""
+"""Hashes code and files, to tell when results and compiled kernels are out of date."""
 
 import ast
 import hashlib
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 # Finding the statements first is ten times faster than parsing each whole file.
 IMPORT = re.compile(r"^ *((?:from|import) recmem\b[^(\n]*(?:\([^)]*\))?)", re.MULTILINE)
+ANY_IMPORT = re.compile(
+    r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?:$|  #)|from (\w+)\S* import )", re.M
+)
+DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml"}
+# A new version of these cannot change a result.
+BYSTANDERS = {"recmem", "filelock", "platformdirs", "psutil", "pydantic", "pydantic_core"}
 
 
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+def file_digest(path: Path) -> str:
+    """Empty where there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24]
+
+
+def source_of(module: str) -> Path:
+    return PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
+
+
+@cache
 def code_digest(path: Path) -> str:
-    """A hash of a source file and of every recmem module that it imports, however indirectly."""
-    hashes = sorted(_own_digest(source) for source in imported_sources(path))
-    return hashlib.sha256("".join(hashes).encode()).hexdigest()[:16]
+    """Hashes a source file, every recmem module that it imports, and their libraries' versions."""
+    sources = imported_sources(path)
+    libraries = {name for source in sources for name in _libraries(source)}
+    facts = sorted(map(_own_digest, sources)), sorted(map(_release, libraries))
+    return digest(repr((facts, sys.version_info[:2])).encode())
 
 
 def imported_sources(path: Path) -> set[Path]:
@@ -28,15 +55,30 @@ def imported_sources(path: Path) -> set[Path]:
 
 
 @cache
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+@cache
 def _own_digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return digest(_text(path).encode())
+
+
+@cache
+def _libraries(path: Path) -> set[str]:
+    return set(map("".join, ANY_IMPORT.findall(_text(path)))) - sys.stdlib_module_names - BYSTANDERS
+
+
+@cache
+def _release(library: str) -> str:
+    return f"{library} {version(DISTRIBUTIONS.get(library, library))}"
 
 
 @cache
 def _direct_imports(path: Path) -> list[Path]:
     files = (
-        PACKAGE.parent.joinpath(*name.split(".")).with_suffix(".py")
-        for statement in IMPORT.findall(path.read_text(encoding="utf-8"))
+        source_of(name)
+        for statement in IMPORT.findall(_text(path))
         for name in _module_names(ast.parse(statement).body[0])
     )
     return [file for file in files if file.is_file()]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 Task = Literal["old-new", "2afc"]
 
@@ -89,12 +89,3 @@ class DataSet:
             return ()
         scale = self.design.scale
         return tuple(any(self.counts[i : i + scale]) for i in range(0, len(self.counts), scale))
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "DataSet":
-        """The reverse of `dataclasses.asdict`."""
-        if design := fields["design"]:
-            trees = tuple(Tree(**tree) for tree in design["trees"])
-            design = Design(design["task"], design["scale"], trees)
-        counts, categories = tuple(fields["counts"]), tuple(fields["categories"])
-        return cls(fields["session"], fields["participant"], counts, categories, design)

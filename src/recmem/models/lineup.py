@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, compress, permutations
-from typing import Any
 
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet
@@ -29,11 +28,6 @@ class Lineup:
     added: tuple[Recipe, ...] = ()
     nested: tuple[tuple[str, str], ...] = ()  # restricted, general
 
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Lineup":
-        named, added = (tuple(map(Recipe.from_json, fields[key])) for key in ("named", "added"))
-        return cls(named, added, tuple(map(tuple, fields["nested"])))
-
     @property
     def recipes(self) -> dict[str, Recipe]:
         return {recipe.name: recipe for recipe in (*self.named, *self.added)}
@@ -41,6 +35,11 @@ class Lineup:
     @property
     def names(self) -> list[str]:
         return [recipe.name for recipe in self.named]
+
+    @property
+    def families(self) -> dict[str, str]:
+        """Of every model. That of a model file is empty."""
+        return {name: recipe.family for name, recipe in self.recipes.items()}
 
     @property
     def threshold_model(self) -> str:

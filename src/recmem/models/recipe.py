@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import lru_cache
 from itertools import combinations, compress, permutations
-from typing import Any
 
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet, Design
@@ -32,11 +31,6 @@ class Recipe:
     restrictions: tuple[str, ...] = ()
     restrictions_origin: str = "restrictions"
     order: Order | None = None
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Recipe":
-        bounds, restrictions = tuple(map(tuple, fields["bounds"])), tuple(fields["restrictions"])
-        return replace(cls(**fields), bounds=bounds, restrictions=restrictions)
 
     @property
     def is_drawable(self) -> bool:

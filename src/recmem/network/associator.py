@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -41,14 +39,6 @@ class Network:
         hidden, output = self._layers
         units = aligned_zeros(len(self.hidden), LANES)
         _reverberate(hidden, output, blocks, passes, units)
-
-    def save(self, path: Path, epochs: int) -> None:
-        np.savez(path, hidden=self.hidden, output=self.output, epochs=epochs)
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            return cls(saved["hidden"], saved["output"])
 
     @cached_property
     def _layers(self) -> tuple[Singles, Singles]:

@@ -1,6 +1,7 @@
 """A selected base of patterns, with the items that it was selected against."""
 
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Self
 
@@ -17,8 +18,9 @@ class Base:
     targets: Floats
     controls: Floats
 
-    def save(self, path: Path) -> None:
-        np.savez(path, **vars(self))
+    def saved(self) -> bytes:
+        np.savez(file := BytesIO(), **vars(self))
+        return file.getvalue()
 
     @classmethod
     def load(cls, path: Path) -> Self:

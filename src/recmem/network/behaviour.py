@@ -3,6 +3,8 @@
 import pandas as pd
 
 from recmem.base.errors import InputError
+from recmem.network.judgments import read_judgments, skipped_rows
+from recmem.network.settings import NetworkSettings
 from recmem.stats.anova import anova
 
 
@@ -26,3 +28,9 @@ def count_long(trials: pd.DataFrame, deadline_ms: float) -> pd.DataFrame:
 
 def long_response_tests(counts: pd.DataFrame) -> pd.DataFrame:
     return anova(counts, "long", "participant", ["list"], "group")
+
+
+def behaviour_tables(settings: NetworkSettings, contents: object) -> list[pd.DataFrame]:
+    """`contents` stands for the file, so that a change in it reruns this."""
+    counts = count_long(read_judgments(settings.behaviour), settings.behaviour.deadline_ms)
+    return [counts, long_response_tests(counts), skipped_rows(settings.behaviour)]

@@ -1,7 +1,6 @@
 """The two lists of items."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -30,11 +29,3 @@ class Items:
         """The targets and the controls, as a row of pixels per item."""
         a, b = (images.reshape(len(images), -1) for images in (self.list_a, self.list_b))
         return {"A": (a, b), "B": (b, a)}[target_list]
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, **vars(self))
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(**arrays)

@@ -1,17 +1,20 @@
 """Figure 1 of Musca, Rousset & Ans: examples of the items and of the pseudo-patterns."""
 
+from pathlib import Path
+
 from matplotlib.figure import Figure
 
 from recmem.network.base import Base
+from recmem.network.items import Items
 from recmem.presentation.style import PAGE
 
 EXAMPLES = 12
 
 
-def draw_examples(figure: Figure, bases: list[Base], shape: tuple[int, ...]) -> None:
+def draw_examples(figure: Figure, bases: list[Path], lists: Items) -> None:
     """The first items of each list, and patterns from evenly spaced places in its base."""
-    rows = {}
-    for base in bases:
+    rows, shape = {}, lists.shape
+    for base in map(Base.load, bases):
         step = max(1, len(base.patterns) // EXAMPLES)
         rows[f"List {base.target_list} items"] = base.targets
         rows[f"Pseudo-patterns from the network trained on list {base.target_list}"] = (

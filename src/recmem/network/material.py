@@ -1,6 +1,8 @@
 """The two kinds of base that NET2 learns from. Both go through the same selection."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
 from recmem.base.arrays import Singles
 from recmem.base.errors import InputError
@@ -40,3 +42,14 @@ def _selected(
     except InputError as error:
         raise InputError(f"Base {material}_{target_list}. {error}") from None
     return Base(material, target_list, patterns, targets, controls), tallies
+
+
+def select_base(
+    lists: Items, target_list: str, settings: NetworkSettings, seed: int, net1: Any = None
+) -> tuple[bytes, list[dict[str, Any]]]:
+    if net1:
+        base, tallies = pseudo_base(Network(*net1["layers"]), lists, target_list, settings, seed)
+    else:
+        base, tallies = distorted_base(lists, target_list, settings, seed)
+    names = {"material": base.material, "target_list": target_list}
+    return base.saved(), [names | {"stage": s} | asdict(tally) for s, tally in tallies.items()]

@@ -1,11 +1,14 @@
 """NET2, which learns a base of patterns and is tested on items that it has never seen."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.base.seeds import stream
 from recmem.network.base import Base
-from recmem.network.settings import Learning, Net2
+from recmem.network.settings import Learning, Net2, NetworkSettings
 from recmem.network.training import Trainer, pairs, untrained
 
 
@@ -24,3 +27,11 @@ def learning_curve(
         errors = trainer.network.rms_errors(items)
         curve[epoch] = errors[: len(base.targets)].mean(), errors[len(base.targets) :].mean()
     return curve
+
+
+def replicate(
+    base: Path, replications: list[int], settings: NetworkSettings, seed: int
+) -> tuple[Any, ...]:
+    own = Base.load(base)
+    curves = [learning_curve(own, settings.learning, settings.net2, seed, n) for n in replications]
+    return own.material, own.target_list, replications, np.array(curves)

@@ -1,5 +1,6 @@
 """The image files of the human experiment."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -8,28 +9,32 @@ from PIL import Image, ImageDraw
 
 from recmem.base.arrays import Floats
 from recmem.base.errors import InputError
-from recmem.network.trial_list import GREY_LEVELS, Experiment
+from recmem.base.seeds import stream
+from recmem.network.base import Base
+from recmem.network.items import Items
+from recmem.network.settings import NetworkSettings
+from recmem.network.trial_list import GREY_LEVELS, Experiment, plan_experiment
 
 CROSS_COLOUR = (255, 0, 0)
 ARM_SHARE, THICKNESS_SHARE = 1 / 26, 1 / 130  # of the image's side
 
 
-def write_images(
+def stimulus_images(
     experiment: Experiment,
     shape: tuple[int, ...],
     side: int,
-    folder: Path,
     random: np.random.Generator,
-) -> pd.DataFrame:
-    """Return the trials with their `image`, and the centre of any cross, from the top left."""
+) -> tuple[pd.DataFrame, dict[str, bytes]]:
+    """The trials with their `image` and any cross's centre, from the top left; and the files."""
     if max(shape) > side:
         raise InputError(
             f"Items of {shape[1]} × {shape[0]} pixels do not fit images of {side} × {side}. "
             "Raise network.stimuli.image_size."
         )
-    folder.mkdir()
-    for name, pixels in experiment.stimuli.items():
-        _enlarged(pixels.reshape(shape), side).save(folder / f"{name}.png")
+    files = {
+        f"{name}.png": _png(_enlarged(pixels.reshape(shape), side))
+        for name, pixels in experiment.stimuli.items()
+    }
     trials = experiment.trials.assign(image=experiment.trials.stimulus + ".png")
     crossed = trials[trials.cross == 1]
     arm, half = round(side * ARM_SHARE), round(side * THICKNESS_SHARE)
@@ -39,9 +44,14 @@ def write_images(
         for wide, high in ((arm, half), (half, arm)):
             ImageDraw.Draw(image).rectangle((x - wide, y - high, x + wide, y + high), CROSS_COLOUR)
         trials.loc[trial.Index, "image"] = name = f"{trial.stimulus}_cross{trial.trial}.png"
-        image.save(folder / name)
+        files[name] = _png(image)
     places = pd.DataFrame(centres, crossed.index, ["cross_x", "cross_y"], dtype="Int64")
-    return trials.assign(image="images/" + trials.image).join(places)
+    return trials.assign(image="images/" + trials.image).join(places), files
+
+
+def _png(image: Image.Image) -> bytes:
+    image.save(file := BytesIO(), "png")
+    return file.getvalue()
 
 
 def _enlarged(pixels: Floats, side: int) -> Image.Image:
@@ -51,3 +61,12 @@ def _enlarged(pixels: Floats, side: int) -> Image.Image:
     image = Image.new("L", (side, side))
     image.paste(Image.fromarray(greys), ((side - greys.shape[1]) // 2, (side - len(greys)) // 2))
     return image
+
+
+def group_stimuli(
+    base: Path, lists: Items, settings: NetworkSettings, seed: int
+) -> tuple[pd.DataFrame, dict[str, bytes]]:
+    own = Base.load(base)
+    experiment = plan_experiment(own, settings.selection.min_distance, settings.stimuli, seed)
+    random = stream(seed, "network", "crosses", own.target_list)
+    return stimulus_images(experiment, lists.shape, settings.stimuli.image_size, random)

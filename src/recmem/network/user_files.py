@@ -1,12 +1,12 @@
 """Finding and fingerprinting the files that a user supplies to the network branch."""
 
-import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
+from recmem.base.fingerprints import digest, file_digest
 from recmem.network.settings import MAX_PIXELS
 
 IMAGE_SUFFIXES = (".png", ".bmp", ".gif", ".tif", ".tiff", ".pbm", ".pgm", ".jpg", ".jpeg")
@@ -22,11 +22,7 @@ def image_files(folder: Path) -> list[Path]:
 
 def fingerprint(paths: Iterable[Path]) -> str:
     """A hash of names and contents. A missing file is left for its job to report."""
-    digest = hashlib.sha256()
-    for path in filter(Path.is_file, paths):
-        with path.open("rb") as file:
-            digest.update(bytes(path) + hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+    return digest(repr([(path.as_posix(), file_digest(path)) for path in paths]).encode())
 
 
 def image_pixels(folder: Path) -> int:

@@ -1,7 +1,6 @@
 """Paper-style tables as Markdown and LaTeX."""
 
 import re
-from pathlib import Path
 
 from recmem.presentation.blocks import Table
 
@@ -40,9 +39,9 @@ LATEX = str.maketrans(
 )
 
 
-def write_markup(table: Table, paths: list[Path]) -> None:
-    for path in paths:
-        path.write_text({".md": markdown, ".tex": latex}[path.suffix](table), encoding="utf-8")
+def marked_up(*tables: Table) -> list[str]:
+    """Each as Markdown and then LaTeX, the order in which a step lists them."""
+    return [text for table in tables for text in (markdown(table), latex(table))]
 
 
 def markdown(table: Table) -> str:

@@ -3,7 +3,6 @@
 import base64
 import platform
 from importlib.metadata import version
-from pathlib import Path
 
 import jinja2
 
@@ -75,13 +74,12 @@ th, td { padding: .15rem .6rem; text-align: right; font-variant-numeric: tabular
 """
 
 
-def write_page(path: Path, title: str, sections: list[Section], banner: str = "") -> None:
+def page(title: str, sections: list[Section], banner: str = "") -> str:
     templates = jinja2.Environment(autoescape=True, trim_blocks=True)
     templates.filters["embed"] = lambda png: base64.b64encode(png.read_bytes()).decode()
     templates.tests["picture"] = lambda block: isinstance(block, Picture)
     templates.tests["table"] = lambda block: isinstance(block, Table)
-    page = templates.from_string(TEMPLATE).render(title=title, sections=sections, banner=banner)
-    path.write_text(page, encoding="utf-8")
+    return templates.from_string(TEMPLATE).render(title=title, sections=sections, banner=banner)
 
 
 def provenance(seed: int) -> Section:

@@ -1,21 +1,31 @@
 """What the sections of a study's report are written from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
+from recmem.models.lineup import Lineup
 from recmem.presentation.blocks import Picture
 
 
 @dataclass(frozen=True)
 class Results:
-    tables: dict[str, pd.DataFrame]
-    figures: dict[str, Path]
-    models: list[str]  # those that the study names
-    families: dict[str, str]  # of every model; empty for a model file
-    task: str
-    note: str
+    tables: Mapping[str, Any]  # by name, with what steps leave under work/report/
+    figures: Mapping[str, Path]
+    lineup: Lineup
+    settings: Mapping[str, Any]  # of each analysis that is on
+    task: str = ""
+    note: str = ""
+
+    @property
+    def models(self) -> list[str]:
+        """Those that the study names."""
+        return self.lineup.names
+
+    @property
+    def families(self) -> dict[str, str]:
+        return self.lineup.families
 
     def picture(self, name: str, caption: str) -> Picture:
         return Picture(f"{caption} {self.note}".strip(), self.figures[name])

@@ -1,8 +1,7 @@
 """The one look of every figure: Okabe and Ito's colour-blind-safe palette, at journal width."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from io import BytesIO
 from typing import Any
 
 import matplotlib.rcsetup
@@ -40,14 +39,13 @@ def marker(index: int) -> str:
     return MARKERS[index % len(MARKERS)]
 
 
-@contextmanager
-def saved_figure(paths: list[Path], note: str = "") -> Iterator[Figure]:
-    """A blank figure, written to each path afterwards. `note` says that data are simulated."""
+def rendered(draw: Callable[..., None], note: str = "", **arguments: Any) -> list[bytes]:
+    """Draws on a blank figure, and gives it as PNG and PDF. `note` says that data are simulated."""
     with matplotlib.rc_context(SETTINGS):
-        figure = Figure(figsize=(PAGE, 3))
-        yield figure
+        draw(figure := Figure(figsize=(PAGE, 3)), **arguments)
         if note:
             figure.suptitle(note, x=0.995, ha="right", size=7, style="italic", color="#555555")
-        for path in paths:
-            figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else {})
-            figure.set_layout_engine("none")  # laying out is the slow part, and once is enough
+        figure.savefig(png := BytesIO(), format="png")
+        figure.set_layout_engine("none")  # laying out is the slow part, and once is enough
+        figure.savefig(pdf := BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return [png.getvalue(), pdf.getvalue()]

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.base.seeds import stream
 from recmem.rt.mixed import Cells, MixedModel
+from recmem.simulation.replicates import Replicates
 
 Sample = tuple[str, int, float, bool]  # effect, number, χ², whether both fits converged
 
@@ -40,22 +38,6 @@ def bootstrap(nulls: Nulls, samples: range, seed: int, study: str = "") -> Itera
             yield effect, sample, chi2, reduced.converged and full.converged
 
 
-def save_nulls(nulls: Nulls | None, path: Path) -> None:
-    arrays = {}
-    if nulls:
-        arrays = vars(nulls.cells) | {"full": nulls.full, "effects": np.array(list(nulls.reduced))}
-        for effect, (fixed, factors) in nulls.reduced.items():
-            arrays |= {f"fixed {effect}": fixed, f"factors {effect}": factors}
-    np.savez(path, allow_pickle=False, **arrays)
-
-
-def load_nulls(path: Path) -> Nulls | None:
-    with np.load(path) as saved:
-        if not saved:
-            return None
-        cells = Cells(saved["participant"], saved["session"], saved["products"])
-        reduced = {
-            effect: (saved[f"fixed {effect}"], saved[f"factors {effect}"])
-            for effect in saved["effects"].tolist()
-        }
-        return Nulls(cells, saved["full"], reduced)
+def shard(nulls: Nulls | None, replicates: Replicates) -> list[Sample]:
+    samples = range(replicates.first, replicates.last + 1)
+    return list(bootstrap(nulls, samples, replicates.seed, replicates.study)) if nulls else []

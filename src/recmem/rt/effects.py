@@ -29,6 +29,11 @@ class MixedAnalysis:
     nulls: Nulls | None
 
 
+def model_tables(trials: pd.DataFrame, trimmed_fit: bool) -> list[object]:
+    analysis = mixed_analysis(trials, trimmed_fit)
+    return [analysis.summary, analysis.random, analysis.effects, analysis.nulls]
+
+
 def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnalysis:
     """`trials` has the columns participant, session, strength, p_detect and rt (in ms)."""
     labels = dict.fromkeys(["participant", "session", "strength"], "category")

@@ -19,6 +19,10 @@ class Description:
     remarks: dict[str, list[str]]  # by session: what its ANOVA leaves out, and why
 
 
+def mean_tables(trials: pd.DataFrame) -> list[object]:
+    return list(vars(describe(trials)).values())
+
+
 def describe(trials: pd.DataFrame) -> Description:
     """`trials` has the columns participant, session, condition, strength, p_detect and rt."""
     keys = [trials[key] for key in ("session", "participant", "condition", "strength")]

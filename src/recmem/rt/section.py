@@ -1,19 +1,18 @@
 """Table 2 and the report's section on response times."""
 
-import json
 from collections.abc import Iterator
-from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 
 from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED
 from recmem.presentation import apa
-from recmem.presentation.blocks import Block, Picture, Section, Table
+from recmem.presentation.blocks import Block, Section, Table
+from recmem.presentation.markup import marked_up
+from recmem.presentation.results import Results
 from recmem.presentation.shown import not_shown
 from recmem.presentation.terms import model_name
 from recmem.rt.trimming import DEVIATIONS, FASTEST_MS
-from recmem.tidy import read_csv
 
 ALPHA = 0.05
 NAMES = {
@@ -41,15 +40,16 @@ CAVEAT = (
 )
 
 
-def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> Section:
-    means = read_csv(inputs.rt_means)
-    limits = settings["range"]
+def rt_section(results: Results) -> Section:
+    tables, note, limits = results.tables, results.note, results.settings["rt"].range
+    if (means := tables.get("rt_means")) is None:
+        return Section("Response times", ["Left out: the study's data have no response times."])
     within = f" between {apa.listing([apa.decimal(ms, 0) for ms in limits])} ms" if limits else ""
     if means.empty:
         return Section("Response times", [f"Left out: no trial has a response time{within}."])
     pooled = means[means.condition == ""]
-    tests = read_csv(inputs.rt_anova)
-    remarks = json.loads(inputs.rt_remarks.read_text(encoding="utf-8"))
+    tests = tables["rt_anova"]
+    remarks = tables["rt_remarks"]
     method = (
         " Each ANOVA has repeated measures and Greenhouse–Geisser corrected degrees of freedom; "
         "η²G is generalised η², and η²p partial η²."
@@ -58,8 +58,8 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         f"These analyses use the {pooled.trials.sum():,} trials with a response time (RT){within}. "
         f"Means are means of participants' means.{method if len(tests) else ''}"
     ]
-    if hasattr(inputs, "exclusions"):
-        blocks += missing_times(read_csv(inputs.exclusions))
+    if "exclusions" in tables:
+        blocks += missing_times(tables["exclusions"])
     for session, own in pooled.groupby("session", sort=False):
         sentences = [
             _means_sentence(session, own),
@@ -67,14 +67,13 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         ]
         blocks.append(" ".join(sentences + remarks[session]))
     blocks.append(_means_table(means, note))
-    rest = f"{not_shown(means, 'session')} {note}"
-    if not hasattr(inputs, "rt_effects"):
+    if "rt_effects" not in tables:
         caption = "Figure 7. Each participant's mean RT (circles) and their mean (line)."
         return Section(
             "Response times",
             [
                 *blocks,
-                Picture(f"{caption}{rest}".strip(), inputs.rt_png),
+                results.picture("figure7_rt", caption + not_shown(means, "session")),
                 "The split by state and the mixed model (Table 2) are left out: they need the "
                 "detection probabilities of an identified 2htm fit, and this study has none.",
             ],
@@ -84,10 +83,16 @@ def rt_section(inputs: SimpleNamespace, settings: dict[str, Any], note: str) -> 
         "responses whose probability of coming from the 2HTM's detect-old state is above .50 and "
         "for the others. The solid line is the mean over all trials."
     )
-    blocks.append(Picture(f"{caption}{rest}".strip(), inputs.rt_png))
-    effects, summary = read_csv(inputs.rt_effects), read_csv(inputs.rt_model)
-    blocks += _model_blocks(effects, summary, pooled.trials.sum(), settings["model"], note)
+    blocks.append(results.picture("figure7_rt", caption + not_shown(means, "session")))
+    effects, summary = tables["rt_effects"], tables["rt_model"]
+    blocks += _model_blocks(
+        effects, summary, pooled.trials.sum(), results.lineup.threshold_model, note
+    )
     return Section("Response times", blocks)
+
+
+def table2_files(**arguments: Any) -> list[str]:
+    return marked_up(effects_table(**arguments))
 
 
 def effects_table(effects: pd.DataFrame, summary: pd.DataFrame, note: str = "") -> Table:

@@ -1,8 +1,15 @@
 """Bootstrap p values for the mixed model's effects."""
 
+from typing import Any
+
 import pandas as pd
 
 SAMPLE_COLUMNS = ["effect", "sample", "chi2", "converged"]
+
+
+def effect_tables(tests: pd.DataFrame, rows: list[Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    samples = pd.DataFrame(rows, columns=SAMPLE_COLUMNS)
+    return with_bootstrap(tests, samples), samples
 
 
 def with_bootstrap(effects: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:

@@ -31,6 +31,12 @@ def detection_probabilities(record: Record) -> Floats:
     return np.minimum(shares, 1).ravel()
 
 
+def timed_trials(
+    trials: pd.DataFrame, records: list[Record], model: str, limits: Sequence[float] | None
+) -> pd.DataFrame:
+    return rt_trials(trials, [record for record in records if record.model == model], limits)
+
+
 def rt_trials(
     trials: pd.DataFrame, threshold_fits: Sequence[Record], limits: Sequence[float] | None
 ) -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """What a block of simulated replicates leaves behind, in values that load without the engine."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from recmem.base.arrays import Floats
-from recmem.data.design import label_order
+from recmem.data.design import DataSet, label_order
 
 
 @dataclass(frozen=True)
@@ -33,3 +34,9 @@ def joined(blocks: Iterable[Samples]) -> dict[str, dict[str, dict[tuple[str, ...
         }
         for session in sorted(found, key=label_order)
     }
+
+
+def for_everyone(
+    simulate: Callable[..., Samples], datasets: list[DataSet], **shared: Any
+) -> list[Samples]:
+    return [simulate(data=data, **shared) for data in datasets]

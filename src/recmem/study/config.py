@@ -1,18 +1,22 @@
-"""config/config.yaml: the settings that all studies share."""
+"""The keys of config/config.yaml: the settings that all studies share."""
+
+from typing import Any
 
 from pydantic import PositiveInt
 
-from recmem.analyses.mimicry.settings import MimicrySettings
 from recmem.base.settings import Settings
 from recmem.network.settings import NetworkSettings
-from recmem.rt.settings import RtSettings
+from recmem.study.catalogue import ANALYSES
+from recmem.study.settings import with_sections
 
 SEED = 1
+SHARED = [analysis for analysis in ANALYSES if analysis.in_config]
 
 
-class Config(Settings):
+class _Config(Settings):
     seed: int = SEED
-    participants_per_job: PositiveInt = 32
-    mimicry: MimicrySettings = MimicrySettings()
-    rt: RtSettings = RtSettings()
+    participants_per_job: PositiveInt | None = None
     network: NetworkSettings = NetworkSettings()
+
+
+Config: Any = with_sections(_Config, SHARED)

@@ -1,1 +1,1 @@
-"""What the Snakefile and its scripts need, without importing Snakemake."""
+"""Runs the jobs in a working folder, for the Snakefile. It does not import Snakemake."""

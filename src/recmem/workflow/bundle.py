@@ -4,3 +4,4 @@ from recmem.base.fingerprints import PACKAGE
 
 BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 SNAKEFILE = BUNDLE / "Snakefile"
+RULES = BUNDLE / "workflow" / "rules" / "recmem.smk"  # all but `rule all`

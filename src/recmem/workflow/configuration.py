@@ -1,11 +1,15 @@
-"""The working folder's configuration and study files."""
+"""Reads the working folder's configuration, and finds its study files."""
 
 import re
+import sys
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
+from recmem.base.text import listed
+from recmem.study.catalogue import ANALYSES
 from recmem.study.config import Config
 
 CONFIG_FILE, STUDIES = Path("config", "config.yaml"), Path("config", "studies")
@@ -14,11 +18,21 @@ STUDY_NAME = re.compile(r"\w[\w .+()-]*")
 RESERVED_NAME = "network"
 
 
-def read_config(overrides: dict[str, Any]) -> Config:
-    """`overrides` are the values of Snakemake's --config and --configfile."""
-    values = read_yaml(CONFIG_FILE) if CONFIG_FILE.exists() else {}
-    origin = f"{CONFIG_FILE} or the command line" if overrides else str(CONFIG_FILE)
-    return validated(Config, _merged(values, overrides), origin)
+def read_config(snakemakes: dict[str, Any]) -> Any:
+    """Reads recmem's keys, and adds the user's to Snakemake's `config`, which overrides both."""
+    written = read_yaml(CONFIG_FILE) if CONFIG_FILE.exists() else {}
+    origin = f"{CONFIG_FILE} or the command line" if snakemakes else str(CONFIG_FILE)
+    values = _merged(written, snakemakes)
+    if others := {key: values.pop(key) for key in list(values) if not _is_meant_for_recmem(key)}:
+        snakemakes |= others
+        print(f"Config keys left to your own rules: {listed(others)}.", file=sys.stderr)
+    return validated(Config, values, origin)
+
+
+def _is_meant_for_recmem(key: str) -> bool:
+    """A near miss of one of its keys counts, and so does an analysis of a study file."""
+    ours = [*Config.model_fields, *(each.name for each in ANALYSES if each.settings)]
+    return bool(get_close_matches(str(key).casefold(), ours, cutoff=0.82))
 
 
 def _merged(value: Any, override: Any) -> Any:

@@ -1,63 +1,95 @@
-"""The working folder: who may write to it, and what earlier runs left in it."""
+"""The working folder: its studies, the jobs that they call for, and what earlier runs left."""
 
-import re
+import os
 import shutil
-from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
-from secrets import token_hex
-
-import filelock
+from typing import Any
 
 from recmem.base.errors import InputError
-from recmem.workflow.job import STAGING
-from recmem.workflow.outputs import study_outputs
-from recmem.workflow.plan import Plan
-
-STATE = Path(".snakemake", "recmem")
-# Unlike Snakemake's own lock, this one ends with the process, even a killed one.
-RUNNING = filelock.FileLock(STATE / "lock", blocking=False, thread_local=False)
-FINAL_OUTPUT = re.compile(r"results/\{study[^/]*\}/((?:tables|figures)/[^{}]+|equations)")
-
-
-@cache
-def records_marker(branch: str) -> Path:
-    """A file that changes whenever Snakemake's records may not be those of results/BRANCH.
-
-    Snakemake trusts a result of which it has no record, as after its records were deleted or a
-    folder of results was renamed. The first jobs of each branch depend on this file, which has
-    a twin among the results. If the two differ, both are made anew, and so are the results.
-    """
-    marker, twin = STATE / "records" / branch, Path("results", branch, ".records")
-    if not (marker.exists() and twin.exists() and marker.read_bytes() == twin.read_bytes()):
-        token = token_hex()
-        for path in (marker, twin):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(token)
-    return marker
+from recmem.network.declaration import NETWORK
+from recmem.network.run import NetworkRun
+from recmem.steps.graph import Graph
+from recmem.steps.job import Job, receipt_path
+from recmem.study.catalogue import ANALYSES
+from recmem.workflow.configuration import STUDIES, study_files
+from recmem.workflow.lock import lock_folder
+from recmem.workflow.receipts import STAGING, Receipt, Tidier
+from recmem.workflow.store import STORE
+from recmem.workflow.studies import load_study, read_settings
 
 
-def claim_folder() -> None:
-    try:
-        RUNNING.acquire()
-    except filelock.Timeout:
-        raise InputError(
-            "Another Snakemake is running in this folder. Wait for it to end."
-        ) from None
-    # This also keeps a cluster job of an earlier run from delivering over newer results.
-    shutil.rmtree(STAGING, ignore_errors=True)
+class Folder:
+    def __init__(self, config: Any) -> None:
+        self.network = Graph(NetworkRun(config.network, config.seed), [NETWORK])
+        self.studies: dict[str, Graph] = {}
+        self.problems: dict[str, str] = {}  # of the studies that cannot run
+        self._stored: set[str] = set()
+        read = {NetworkRun.name: self.network.owner.input_files()}
+        for path in study_files():
+            try:
+                settings = read_settings(path, config)
+                read[path.stem] = settings.input_files()
+                study, stored = load_study(path, settings, config)
+            except (InputError, OSError) as error:
+                self.problems[path.stem] = str(error)
+            else:
+                self.studies[study.name] = Graph(study, ANALYSES)
+                self._stored |= {each.key for each in stored}
+        if not (self.studies or self.problems or config.network.enabled):
+            raise InputError(
+                f"There is nothing to run: {STUDIES.resolve()} holds no study file and the network "
+                "is switched off. Add a NAME.yaml there, or draft one: recmem init . --trials FILE"
+            )
+        self.inputs = self._inputs_among_results(read)
+
+    def _inputs_among_results(self, read: dict[str, list[Path]]) -> list[Path]:
+        """Refuses a study that reads a file which some job would write."""
+        outputs = {
+            Path(graph.owner.folder, path).resolve()
+            for graph in (self.network, *self.studies.values())
+            for step in graph.steps.values()
+            if not graph.left_out(step)
+            for path in step.makes
+        }
+        found, folders = [], {path.parent for path in outputs}
+        for name, files in read.items():
+            for file in files:
+                if (real := file.resolve()) in outputs:
+                    self.problems[name] = (
+                        f"{file} is an input of {name}, and also where recmem writes a result. "
+                        "Move the file out of results/, and name it by its new path."
+                    )
+                found += [real] * any(map(folders.__contains__, real.parents))
+        return found
+
+    def claim(self) -> None:
+        """Takes the lock, and removes recmem's own results of steps that are now left out."""
+        lock_folder()
+        shutil.rmtree(STAGING, ignore_errors=True)
+        if self.problems:  # such a study may read any file, and may soon want its stored data
+            return
+        for file in STORE.glob("[!.]*"):
+            if file.name not in self._stored:
+                file.unlink()
+        for graph in (self.network, *self.studies.values()):
+            folder = graph.owner.folder
+            for step in filter(graph.left_out, graph.steps.values()):
+                receipt = Receipt.read(receipt_path(folder, step.name), folder)
+                final = (f"{folder}/{path}" for path in step.makes if not path.startswith("work/"))
+                Tidier(folder, self.inputs).remove(receipt.among(final), receipt)
 
 
-def study_leftovers(plan: Plan, patterns: Iterable[str]) -> set[Path]:
-    """What earlier settings or data made and these would not renew, given all rules' outputs."""
-    matches = filter(None, map(FINAL_OUTPUT.fullmatch, patterns))
-    possible = {Path("results", plan.name, match[1]) for match in matches}
-    return possible - set(map(Path, study_outputs(plan).values())) | plan.unused_files
+def is_stale(job: Job) -> bool:
+    """Whether any of the job's files is not what its recipe makes. Missing ones do not count."""
+    receipt = Receipt.read(job.receipt, job.folder)
+    files = [Path(path) for path in declared(job) if os.path.lexists(path)]
+    # Snakemake does not know the files inside a folder, so it would not miss one.
+    files += receipt.among(path for path in job.outputs.values() if path.endswith("/"))
+    return bool(files) and not (
+        receipt.recipe == job.recipe and all(map(receipt.vouches_for, files))
+    )
 
 
-def remove(paths: Iterable[Path]) -> None:
-    for path in paths:
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
+def declared(job: Job) -> list[str]:
+    """The outputs that Snakemake is told of. It would delete a folder with all that is in it."""
+    return [path for path in job.outputs.values() if not path.endswith("/")]

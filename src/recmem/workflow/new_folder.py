@@ -10,17 +10,17 @@ from recmem.workflow.configuration import CONFIG_FILE, RESERVED_NAME, STUDIES, s
 
 SNAKEFILE = """\
 # Runs the workflow of the installed recmem. The settings are in config/.
-from recmem.workflow.bundle import SNAKEFILE
+from recmem.workflow.bundle import RULES
 
 
-include: str(SNAKEFILE)
+include: str(RULES)
 
 
-# Snakemake ignores the default target of an included file.
-rule main:
+# Add your own rules below, and their outputs here.
+rule all:
     default_target: True
     input:
-        rules.all.input,
+        rules.recmem.input,
 """
 
 

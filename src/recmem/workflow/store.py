@@ -1,48 +1,39 @@
-"""Files named by their content: a job's input changes exactly when what it holds does."""
+"""Stores what jobs are given, in files named by their content."""
 
-import hashlib
-import json
 import os
-import pickle
-from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from recmem.data.design import DataSet
+from recmem.base.errors import InputError
+from recmem.base.fingerprints import digest, file_digest
+from recmem.base.packing import pack, unpack
+from recmem.steps.references import Stored
+
+# Not among the results, so that a dry run leaves those alone and a colleague's bring none along.
+STATE = Path(".snakemake", "recmem")
+STORE = STATE / "store"
 
 
-def store_bytes(folder: Path, content: bytes, suffix: str) -> str:
-    path = folder / f"{hashlib.sha256(content).hexdigest()[:20]}{suffix}"
-    write_once(path, lambda unfinished: unfinished.write_bytes(content))
-    return path.as_posix()
+def store(value: Any) -> Stored:
+    content = pack(value)
+    if not is_whole(stored := Stored(digest(content))):
+        write_whole(STORE / stored.key, content)
+    return stored
 
 
-def write_once(path: Path, write: Callable[[Path], Any]) -> None:
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_suffix(f".{os.urandom(6).hex()}")
-        write(unfinished)
-        unfinished.replace(path)
+def is_whole(stored: Stored) -> bool:
+    return file_digest(STORE / stored.key) == stored.key
 
 
-def store(folder: Path, value: Any) -> str:
-    """`value` is JSON data, in which dataclasses count as objects."""
-    return store_bytes(folder, json.dumps(value, default=asdict).encode(), ".json")
+def fetch(stored: Stored) -> Any:
+    if digest(content := (STORE / stored.key).read_bytes()) != stored.key:
+        raise InputError(f"{STORE / stored.key} was changed during the run. Run again.")
+    return unpack(content)
 
 
-def stored(path: Path) -> Any:
-    return json.loads(path.read_bytes())
-
-
-def stored_datasets(paths: Iterable[Path]) -> list[DataSet]:
-    return [DataSet.from_json(fields) for path in paths for fields in stored(path)]
-
-
-def hand_on(results: Iterable[Any], path: Path) -> None:
-    """For results that only a later job reads."""
-    path.write_bytes(pickle.dumps(list(results)))
-
-
-def handed_on(paths: Iterable[Path]) -> list[Any]:
-    return [result for path in paths for result in pickle.loads(path.read_bytes())]
+def write_whole(path: Path, content: bytes) -> None:
+    """No reader sees half of the file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{os.urandom(6).hex()}")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)

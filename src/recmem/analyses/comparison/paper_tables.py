@@ -4,6 +4,7 @@ import pandas as pd
 
 from recmem.presentation import apa
 from recmem.presentation.blocks import Table
+from recmem.presentation.markup import marked_up
 from recmem.presentation.tables import by_session, doubts_note, marked
 from recmem.presentation.terms import model_name
 
@@ -70,3 +71,9 @@ def aggregate_table(aggregate: pd.DataFrame, note: str) -> Table:
     explanation = "The critical value makes α equal to β for a small effect (ω = 0.1)."
     header = ["Model", "G²", "df", "Critical"]
     return by_session("Fits to the aggregate data", header, rows, f"{explanation} {note}")
+
+
+def paper_table_files(
+    nested_summary: pd.DataFrame, comparisons: pd.DataFrame, note: str
+) -> list[str]:
+    return marked_up(nested_table(nested_summary, note), comparison_table(comparisons, note))

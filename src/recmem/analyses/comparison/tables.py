@@ -1,6 +1,6 @@
 """Statistics over participants: summed fit, wins and signed-rank tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,14 @@ COMPARISON_COLUMNS = [
 
 
 def comparison_tables(
-    lineup: Lineup, fits: pd.DataFrame, nested_tests: pd.DataFrame, fia: pd.DataFrame | None = None
+    lineup: Lineup,
+    fits: pd.DataFrame,
+    nested_tests: pd.DataFrame,
+    found: Mapping[str, pd.DataFrame],
 ) -> dict[str, pd.DataFrame]:
-    scores = fits if fia is None else fits.merge(fia[[*KEYS, "fia"]], how="left")
+    """Each table in `found` adds a criterion: a row per fit, with `criterion` and `score`."""
+    counted = fits.melt(KEYS, ["aic", "bic"], "criterion", "score")
+    scores = pd.concat([counted, *(table for table in found.values() if len(table))])
     return {
         "goodness_of_fit": goodness_of_fit(fits, lineup.names),
         "nested_summary": nested_summary(nested_tests),
@@ -88,10 +93,10 @@ def nested_summary(nested: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*columns, "rejected_share", "critical_value", "flag"])
 
 
-def comparisons(fits: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
-    """Each pair by AIC, BIC and any FIA. V sums the ranks of those whom the second fits better."""
+def comparisons(table: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    """Each pair by each criterion. V sums the ranks of those whom the second fits better."""
     rows = []
-    for session, joint, scores in _scores(fits):
+    for session, joint, scores in _scores(table):
         for (first, second), criterion in ((pair, c) for pair in pairs for c in scores):
             both = scores[criterion].reindex(columns=[first, second]).dropna()
             if len(both):
@@ -102,12 +107,15 @@ def comparisons(fits: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.Data
     return pd.DataFrame(rows, columns=COMPARISON_COLUMNS)
 
 
-def _scores(fits: pd.DataFrame) -> Iterator[tuple[str, bool, dict[str, pd.DataFrame]]]:
+def _scores(table: pd.DataFrame) -> Iterator[tuple[str, bool, dict[str, pd.DataFrame]]]:
     """Participants by models for each session, and then summed for those who took every session."""
-    criteria = [criterion for criterion in ("aic", "bic", "fia") if criterion in fits]
+    criteria = table.criterion.unique()
     sessions = {
-        session: {c: own.pivot(index="participant", columns="model", values=c) for c in criteria}
-        for session, own in fits.groupby("session", sort=False)
+        session: {
+            c: own[own.criterion == c].pivot(index="participant", columns="model", values="score")
+            for c in criteria
+        }
+        for session, own in table.groupby("session", sort=False)
     }
     for session, scores in sessions.items():
         yield session, False, scores

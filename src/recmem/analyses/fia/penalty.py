@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,11 @@ DRAWS, PILOT_DRAWS, PILOT_ROUNDS = 2**15, 2**11, 4
 ROUNDING = 1e-15  # 1 - p is noise below this, and dividing by it would let one point swamp the rest
 MOST_PARAMETERS = 50  # beyond them, so few draws say little about the integral
 BLOCK_BYTES = 30_000_000
+
+
+def fia_tables(**arguments: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+    table = fia_table(**arguments)
+    return table, table[KEYS].assign(criterion="fia", score=table.fia)
 
 
 def fia_table(fits: pd.DataFrame, lineup: Lineup, datasets: Sequence[DataSet]) -> pd.DataFrame:

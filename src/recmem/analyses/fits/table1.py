@@ -10,12 +10,17 @@ from recmem.data.design import ONLY_SESSION, label_order
 from recmem.fitting.records import SPARSE
 from recmem.presentation import apa
 from recmem.presentation.blocks import Table
+from recmem.presentation.markup import marked_up
 from recmem.presentation.tables import doubts_note, marked
 from recmem.presentation.terms import model_name, symbol_name, with_labels
 
 LOOSE = "†"
 SERIES = re.compile(r"(delta_[on]|gamma(?:_[on])?|c)\d+")
 PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "delta_o", "delta_n"]
+
+
+def table1_files(**arguments: Any) -> list[str]:
+    return marked_up(table1(**arguments))
 
 
 def table1(

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
@@ -19,7 +18,6 @@ from recmem.models.lineup import Lineup
 from recmem.models.model import Model
 from recmem.models.names import typeable
 from recmem.models.syntax import write_expression
-from recmem.tidy import write_csv
 
 LONGEST = 2_000_000  # operations; a web of orders can double the text with every parameter
 LONGEST_NAME = 80  # two of them must fit into the 260 characters of a path on Windows
@@ -27,24 +25,21 @@ LONGEST_NAME = 80  # two of them must fit into the 260 characters of a path on W
 UNSAFE = re.compile(r"^[. ]|[. ]$|^(?=(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\.|$)).", re.IGNORECASE)
 
 
-def write_equations(
-    folder: Path, lineup: Lineup, datasets: Sequence[DataSet], simulated: bool
-) -> None:
+def equation_files(lineup: Lineup, datasets: Sequence[DataSet]) -> dict[str, str | pd.DataFrame]:
     """A folder per session, with counts.csv and a .model file in its order for each model."""
-    files = file_names(lineup.recipes)
-    for session, name in file_names(levels(data.session for data in datasets)).items():
+    files: dict[str, str | pd.DataFrame] = {}
+    names = file_names(lineup.recipes)
+    for session, place in file_names(levels(data.session for data in datasets)).items():
         own = [data for data in datasets if data.session == session]
         complete = replace(own[0], counts=(1,) * len(own[0].counts))
         models = [r.build(complete) for r in lineup.recipes.values() if lineup.applies(r, complete)]
-        place = folder / name
-        place.mkdir(parents=True)
         for model in models:
-            text = model_text(model, complete.categories)
-            (place / f"{files[model.name]}.model").write_text(text, encoding="utf-8")
+            files[f"{place}/{names[model.name]}.model"] = model_text(model, complete.categories)
         counts = pd.DataFrame([data.counts for data in own], columns=complete.categories)
         counts = counts.iloc[:, [column for tree in _in_data_order(models[0]) for column in tree]]
         counts.insert(0, "participant", [data.participant for data in own])
-        write_csv(counts, place / "counts.csv", simulated)
+        files[f"{place}/counts.csv"] = counts
+    return files
 
 
 def file_names(labels: Iterable[str]) -> dict[str, str]:

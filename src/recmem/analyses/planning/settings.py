@@ -7,6 +7,8 @@ from pydantic import Field, PositiveInt, model_validator
 from recmem.base import limits
 from recmem.base.settings import Settings
 from recmem.data.source import Label, Labels, Many
+from recmem.models.lineup import Lineup
+from recmem.simulation.designs import Cell, grid
 from recmem.simulation.settings import MOST_REPLICATES, ReplicateCount
 
 MOST_PLANNED = 5_000_000
@@ -39,3 +41,10 @@ class PlanningSettings(Settings):
                 "limit. Use a smaller grid or fewer 'experiments'"
             )
         return self
+
+    @property
+    def cells(self) -> list[Cell]:
+        return grid(self.trials, self.new_share, self.scale)
+
+    def lineup(self, whole: Lineup) -> Lineup:
+        return whole.only(self.models or whole.names[:2])

@@ -9,7 +9,6 @@ import pandas as pd
 
 from recmem.analyses.planning.settings import PlanningSettings
 from recmem.base.arrays import Floats
-from recmem.simulation.designs import grid
 from recmem.simulation.samples import Samples, joined
 from recmem.stats.choice import ALPHA, choice_shares, without_noise
 from recmem.stats.classical import Z_95, rate_interval, signed_rank_test
@@ -22,7 +21,7 @@ def planning_tables(
 ) -> dict[str, pd.DataFrame]:
     (cells,) = joined(blocks).values()
     rates, errors = [], []
-    for cell in grid(settings.trials, settings.new_share, settings.scale):
+    for cell in settings.cells:
         arrays = cells[cell.name]
         tallies = {key: int(arrays[key,].sum()) for key in ("retried", "failed")}
         for size, criterion, model in product(

@@ -1,0 +1,34 @@
+"""Declares the steps of describing what went into the analyses."""
+
+from recmem.steps import costs
+from recmem.steps.declaration import Declaration, Step, tables
+
+ANALYSIS = Declaration(
+    "inputs",
+    "Data",
+    sections=("recmem.analyses.inputs.section:cautions_section",),
+    steps=(
+        Step(
+            "example_trials",
+            "recmem.simulation.example:example_trials",
+            tables("trials"),
+            "The example's trials, with the true probability of the detect-old state.",
+            arguments=lambda study: {"seed": study.seed, **vars(study.settings.example)},
+            unless=lambda study: "" if study.settings.example else "it is not the example",
+            cost=costs.pooled,
+        ),
+        Step(
+            "describe_data",
+            "recmem.analyses.inputs.description:describe_data",
+            (*tables("exclusions", "column_order"), "equations/"),
+            "What was left out, by participant and reason (exclusions), and the category that each "
+            "column was taken for where its name did not say (column_order).",
+            arguments=lambda study: {
+                "lineup": study.lineup,
+                "datasets": study.datasets,
+                "exclusions": study.index.exclusions,
+            },
+            cost=costs.pooled,
+        ),
+    ),
+)

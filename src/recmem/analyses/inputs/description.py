@@ -1,0 +1,20 @@
+"""Gives the files that say what was fitted, and what was left out."""
+
+from typing import Any
+
+import pandas as pd
+
+from recmem.analyses.inputs.column_order import column_order_table
+from recmem.analyses.inputs.equations import equation_files
+from recmem.data.design import DataSet
+from recmem.models.lineup import Lineup
+
+
+def describe_data(
+    lineup: Lineup, datasets: list[DataSet], exclusions: pd.DataFrame
+) -> dict[str, Any]:
+    return {
+        "exclusions": exclusions,
+        "column_order": column_order_table(lineup, datasets),
+        "equations": equation_files(lineup, datasets),
+    }

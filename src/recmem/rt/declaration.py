@@ -1,0 +1,103 @@
+"""Declares the steps of the analysis of response times."""
+
+from collections.abc import Callable
+
+from recmem.rt.settings import RtSettings
+from recmem.steps import costs
+from recmem.steps.cutting import by_replicates
+from recmem.steps.declaration import (
+    ENGINE_MB,
+    TABLE_MB,
+    Arguments,
+    Cost,
+    Declaration,
+    Step,
+    figure,
+    paper_tables,
+    tables,
+)
+from recmem.steps.loaded_study import LoadedStudy
+
+
+def _cost(megabytes: float, per_million_trials: float) -> Callable[[LoadedStudy], Cost]:
+    def cost(study: LoadedStudy) -> Cost:
+        millions = study.index.trial_count / 1e6
+        return Cost(1 + 10 * millions, megabytes + per_million_trials * millions)
+
+    return cost
+
+
+def _trials(study: LoadedStudy) -> Arguments:
+    own, model = study.settings.rt, study.lineup.threshold_model
+    return {"trials": study.index.trials, "model": model, "limits": own.range}
+
+
+ANALYSIS = Declaration(
+    "rt",
+    "Response times",
+    settings=RtSettings,
+    in_config=True,
+    sections=("recmem.rt.section:rt_section",),
+    steps=(
+        Step(
+            "rt_trials",
+            "recmem.rt.states:timed_trials",
+            tables("rt_trials"),
+            needs=("records",),
+            arguments=_trials,
+            unless=lambda study: "" if study.index.trials else "it has no response times",
+            cost=costs.pooled,
+        ),
+        Step(
+            "rt_means",
+            "recmem.rt.means:mean_tables",
+            (*tables("rt_means", "rt_states", "rt_anova"), "work/report/rt_remarks.msgpack"),
+            "Mean response times in ms, by strength and condition (rt_means) and by participant "
+            "and state (rt_states), and their repeated-measures ANOVA (rt_anova).",
+            needs=("trials=rt_trials",),
+            cost=_cost(TABLE_MB, 150),
+        ),
+        Step(
+            "rt_model",
+            "recmem.rt.effects:model_tables",
+            (*tables("rt_model", "rt_random"), "work/rt_tests.msgpack", "work/rt_nulls.msgpack"),
+            needs=("trials=rt_trials",),
+            arguments=lambda study: {"trimmed_fit": study.settings.rt.trimmed_fit},
+            unless=lambda study: "" if study.lineup.threshold_model else "no model is a 2HTM",
+            cost=_cost(ENGINE_MB, 115),
+        ),
+        Step(
+            "rt_bootstrap",
+            "recmem.rt.bootstrap:shard",
+            ("work/rt_samples/{part}.msgpack",),
+            needs=("nulls=rt_nulls",),
+            parts=lambda s: by_replicates(s, s.settings.rt.bootstrap, s.settings.rt.shard_size),
+            cost=lambda s: Cost(s.settings.rt.bootstrap * len(s.datasets) * 3e-4, ENGINE_MB),
+        ),
+        Step(
+            "rt_effects",
+            "recmem.rt.significance:effect_tables",
+            tables("rt_effects", "rt_bootstrap"),
+            "Each fixed effect of the mixed model, with its likelihood-ratio and bootstrap tests "
+            "(rt_effects), and the bootstrap's samples (rt_bootstrap).",
+            needs=("tests=rt_tests", "rows=rt_samples"),
+        ),
+        Step(
+            "rt_table",
+            "recmem.rt.section:table2_files",
+            paper_tables("table2"),
+            "Table 2. The mixed model of response times. The 2HTM predicts no effect of study "
+            "strength once the probability of detection is controlled for.",
+            needs=("effects=rt_effects", "summary=rt_model"),
+            arguments=lambda study: {"note": study.note},
+        ),
+        figure(
+            "figure7_rt",
+            "recmem.rt.figure:draw_rt_by_state",
+            "Mean response time by study strength, for responses that probably came from the "
+            "2HTM's detect-old state and for the others. Open symbols are participants.",
+            rule="rt_figure",
+            needs=("states=rt_states",),
+        ),
+    ),
+)

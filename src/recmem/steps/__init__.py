@@ -1,0 +1,1 @@
+"""How an analysis declares its steps, and how those become jobs."""

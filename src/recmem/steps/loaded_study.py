@@ -1,0 +1,62 @@
+"""What a declaration may know about a study: its settings, its models and facts about its data."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from recmem.models.lineup import Lineup
+from recmem.steps.declaration import Declaration
+from recmem.steps.references import Stored
+
+
+class Size(NamedTuple):
+    """Of the largest participant, over all sessions, and of the largest model."""
+
+    categories: int = 0
+    parameters: int = 0
+
+
+@dataclass(frozen=True)
+class Index:
+    """Facts about a study's data, and references to them."""
+
+    counts: dict[str, list[Stored]] = field(default_factory=dict)  # each person's data sets
+    trials: Stored | None = None  # only where there are response times
+    exclusions: Stored | None = None
+    task: str = ""  # empty for counts without a design
+    trial_count: int = 0
+    size: Size = field(default_factory=Size)
+    prepared: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LoadedStudy:
+    name: str
+    origin: str  # how messages name the study file
+    settings: Any  # the study file, with each analysis's keys under its name
+    lineup: Lineup
+    seed: int
+    declarations: tuple[Declaration, ...]
+    participants_per_job: int | None = None
+    index: Index = field(default_factory=Index)
+
+    @property
+    def folder(self) -> str:
+        return f"results/{self.name}"
+
+    @property
+    def note(self) -> str:
+        return self.settings.note
+
+    @property
+    def datasets(self) -> list[Stored]:
+        return [data for own in self.index.counts.values() for data in own]
+
+    @property
+    def prepared(self) -> dict[str, Any]:
+        """What each analysis's `prepare` gave when the data were read, by the analysis's name."""
+        return self.index.prepared
+
+    def omits(self, analysis: Declaration) -> str:
+        if analysis.settings and getattr(self.settings, analysis.name) is None:
+            return f"'{analysis.name}' is switched off"
+        return "the study has no data" if analysis.needs_data and not self.settings.has_data else ""

@@ -1,0 +1,96 @@
+"""Stand-ins among a job's arguments, for what is loaded only when the job runs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Code:
+    """A function, as "module:name". Its source is part of the job's recipe."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Some of a study's data. The key changes whenever the content does."""
+
+    key: str
+
+
+@dataclass(frozen=True)
+class Product:
+    """What a job makes."""
+
+    name: str
+    path: str
+    receipt: str
+    recipe: str
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A product of every part of a step. It arrives as one list, with lists joined end to end."""
+
+    parts: list[Product]
+
+
+@dataclass(frozen=True)
+class Found:
+    """Products by name. It arrives as a mapping that loads each on first use."""
+
+    products: dict[str, Product | Joined]
+
+
+Loader = Callable[[Stored | Product], Any]
+
+
+def references(value: Any) -> Iterator[Any]:
+    """Everything that stands in these arguments, however deep in lists and dicts."""
+    if isinstance(value, Joined | Found):
+        value = value.parts if isinstance(value, Joined) else value.products
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from references(item)
+    else:
+        yield value
+
+
+def loaded(value: Any, load: Loader) -> Any:
+    match value:
+        case Stored() | Product():
+            return load(value)
+        case Code(name):
+            module, _, function = name.partition(":")
+            return getattr(import_module(module), function)
+        case Joined(parts):
+            return [x for p in map(load, parts) for x in (p if isinstance(p, list) else [p])]
+        case Found(products):
+            return _OnDemand(products, load)
+        case list():
+            return [loaded(item, load) for item in value]
+        case dict():
+            return {key: loaded(item, load) for key, item in value.items()}
+    return value
+
+
+class _OnDemand(Mapping[str, Any]):
+    def __init__(self, products: Mapping[str, Any], load: Loader) -> None:
+        self._products, self._load = products, load
+        self._values: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            self._values[name] = loaded(self._products[name], self._load)
+        return self._values[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._products
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._products)
+
+    def __len__(self) -> int:
+        return len(self._products)

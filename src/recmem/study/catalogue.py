@@ -1,0 +1,22 @@
+"""Lists the analyses of a study, in the order of the report."""
+
+from importlib import import_module
+
+from recmem.steps.declaration import Declaration
+
+FOLDERS = (
+    "analyses.fits",
+    "analyses.fia",
+    "analyses.comparison",
+    "analyses.aggregate",
+    "analyses.mimicry",
+    "rt",
+    "analyses.recovery",
+    "analyses.bootstrap",
+    "analyses.planning",
+    "analyses.inputs",
+    "analyses.report",
+)
+ANALYSES: tuple[Declaration, ...] = tuple(
+    import_module(f"recmem.{folder}.declaration").ANALYSIS for folder in FOLDERS
+)

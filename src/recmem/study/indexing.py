@@ -1,0 +1,36 @@
+"""Notes the facts about a study's data that decide its jobs, and stores what those jobs read."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from recmem.data.read import Data
+from recmem.simulation.checks import largest, located
+from recmem.steps.loaded_study import Index, LoadedStudy, Size
+from recmem.steps.references import Code, Stored, loaded
+
+
+def indexed(study: LoadedStudy, data: Data | None, keep: Callable[[Any], Stored]) -> LoadedStudy:
+    study = replace(study, index=_index(study, data, keep) if data else Index())
+    for analysis in study.declarations:
+        if analysis.prepare and not study.omits(analysis):
+            with located(study.origin):
+                prepare = loaded(Code(analysis.prepare), keep)
+                study.prepared[analysis.name] = prepare(study, data, keep)
+    return study
+
+
+def _index(study: LoadedStudy, data: Data, keep: Callable[[Any], Stored]) -> Index:
+    people, design = defaultdict(list), data.datasets[0].design
+    for dataset in data.datasets:
+        people[dataset.participant].append(dataset)
+    timed = data.trials is not None and "rt" in data.trials and data.trials.rt.notna().any()
+    return Index(
+        counts={person: list(map(keep, own)) for person, own in people.items()},
+        trials=keep(data.trials) if timed else None,
+        exclusions=keep(data.exclusions),
+        task=design.task if design else "",
+        trial_count=round(sum(count for dataset in data.datasets for count in dataset.counts)),
+        size=Size(*largest(study.lineup, people.values())),
+    )

@@ -1,0 +1,46 @@
+"""Holds all that recmem asks of Snakemake beyond its documented directives."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from operator import attrgetter
+from typing import Any
+
+
+class Host:
+    """Wraps the Snakefile's `workflow`, once that has begun to build its graph of jobs."""
+
+    def __init__(self, workflow: Any) -> None:
+        self._workflow = workflow
+
+    @property
+    def runs_jobs(self) -> bool:
+        """False in a dry run, `--touch`, `--report` and the like, and on a cluster's nodes."""
+        if not (self._get("executor_plugin") and self._get("is_main_process")):
+            return False
+        return not (self._get("dryrun") or self._get("touch"))
+
+    def force(self, outputs: Iterable[str]) -> None:
+        """Does what `--forcerun` does. Snakemake never looks at what an output holds."""
+        self._get("dag.forcefiles").update(outputs)
+
+    def lift_default_rate_limit(self) -> None:
+        """Keeps the scheduler's work from growing with the square of the number of jobs.
+
+        For its default limit of 100 jobs a second, Snakemake starts a timer with each job that
+        ends, and each timer renews itself for the rest of the run. No option lifts the limit.
+        One set by the user is kept. Without these names, a run is only slower.
+        """
+        with suppress(AttributeError):
+            settings = self._workflow.scheduling_settings
+            if vars(settings.max_jobs_per_timespan or self) == {"max_jobs": 100, "timespan": 1}:
+                settings.max_jobs_per_timespan = None
+
+    def _get(self, path: str) -> Any:
+        try:
+            return attrgetter(path)(self._workflow)
+        except AttributeError:
+            sys.exit(
+                f"Error: this Snakemake lacks workflow.{path}, without which recmem cannot tell "
+                "old results from new. Install recmem again, which brings a version that has it."
+            )

@@ -1,0 +1,127 @@
+"""recmem removes only what it wrote, and trusts only what the current inputs made."""
+
+import json
+import shutil
+
+import pytest
+from running import snakemake, write_files
+
+from workflow import small
+
+STUDY, EXCLUSIONS = "config/studies/coins.yaml", "results/coins/tables/exclusions.csv"
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    snakemake(folder := write_files(tmp_path_factory.mktemp("coins"), small.COINS))
+    return folder
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "work")
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+def set_aside(folder):
+    return {p.name: p.read_bytes() for p in folder.glob("results/*/set-aside/*/**/*.*")}
+
+
+def test_users_files_stay_wherever_they_lie(folder):
+    own = {
+        "results/coins/tables/trials.csv": small.COINS["counts.csv"],
+        "results/coins/tables/recovery.csv": "mine",
+        "results/coins/equations/fit.R": "mine",
+        "results/coins/equations/all/other.model": small.COINS["my.model"],
+    }
+    write_files(folder, own)
+    edit(folder / STUDY, "counts.csv", "results/coins/tables/trials.csv")
+    edit(folder / STUDY, "mine, file: my", "renamed, file: results/coins/equations/all/other")
+    snakemake(folder, EXCLUSIONS)
+    assert {name: (folder / name).read_text() for name in own} == own
+    models = {path.name for path in folder.glob("results/coins/equations/all/*.model")}
+    assert models == {"renamed.model", "other.model"}
+    assert (
+        "Removed results/coins/equations/all/mine.model" in (folder / "logs/files.log").read_text()
+    )
+
+
+def test_the_examples_trials_stay_once_a_study_reads_them(tmp_path):
+    trials, study = "results/s/tables/trials.csv", "config/studies/s.yaml"
+    snakemake(write_files(tmp_path, {study: "example: {participants: 1}"}), trials)
+    write_files(tmp_path, {study: f"{{trials: {trials}, task: 2afc, scale: 6, simulated: true}}"})
+    snakemake(tmp_path, "results/s/tables/exclusions.csv")
+    assert (tmp_path / trials).exists()
+
+
+@pytest.mark.parametrize("path", [small.FITS, "results/coins/equations/all/counts.csv"])
+def test_an_input_at_an_outputs_path_is_refused(folder, path):
+    write_files(folder, {path: (counts := small.COINS["counts.csv"].replace("ann", "eve"))})
+    edit(folder / STUDY, "counts.csv", path)
+    output = snakemake(folder, EXCLUSIONS, succeeds=False).output
+    assert f"{path} is an input" in output
+    assert (folder / path).read_text() == counts
+
+
+@pytest.mark.parametrize("name", ["tables/fits.csv", "report.html", "equations/all/mine.model"])
+def test_a_file_cut_short_is_set_aside_and_made_again(folder, name):
+    whole = (path := folder / "results/coins" / name).read_bytes()
+    path.write_bytes(half := whole[: len(whole) // 2])
+    target = EXCLUSIONS if name.startswith("equations") else f"results/coins/{name}"
+    assert snakemake(folder, target, "--dry-run").planned
+    assert path.read_bytes() == half
+    assert "Moved" in snakemake(folder, target).output
+    assert path.read_bytes() == whole
+    assert set_aside(folder) == {path.name: half}
+
+
+def test_results_put_back_from_a_copy_are_not_current(folder):
+    shutil.copytree(folder / "results", folder / "copy")
+    edit(folder / "counts.csv", "bob,9,41,3,47,40,10,20,30\n", "")
+    snakemake(folder, small.FITS)
+    shutil.copytree(folder / "copy", folder / "results", dirs_exist_ok=True)
+    snakemake(folder, small.FITS)
+    assert "bob" not in (folder / small.FITS).read_text()
+    assert not set_aside(folder)
+
+
+def test_a_dry_run_without_the_results_changes_nothing(folder):
+    (folder / "results").rename(folder / "aside")
+    assert "fit" in snakemake(folder, "--dry-run").planned
+    assert not (folder / "results").exists()
+    (folder / "aside").rename(folder / "results")
+    assert "Nothing to be done" in snakemake(folder).output
+
+
+def test_work_that_does_not_match_its_name_or_receipt_is_not_used(folder):
+    before = (folder / small.FITS).read_bytes()
+    (folder / small.FITS).unlink()
+    for path in [*folder.glob(".snakemake/recmem/store/*"), *folder.glob("results/*/work/*/*")]:
+        path.write_bytes(path.read_bytes().replace(b"bob", b"eve"))
+    snakemake(folder, small.FITS)
+    assert (folder / small.FITS).read_bytes() == before
+
+
+def test_results_without_receipts_are_kept_aside(folder):
+    """So the first release left them."""
+    shutil.rmtree(folder / "results/coins/.receipts")
+    before = (folder / small.FITS).read_bytes()
+    snakemake(folder, small.FITS)
+    assert set_aside(folder)["fits.csv"] == (folder / small.FITS).read_bytes() == before
+
+
+def test_a_receipt_reaches_no_file_beyond_its_outputs(folder):
+    receipt = folder / "results/coins/.receipts/describe_data.json"
+    known = json.loads(receipt.read_text())
+    digest = known["files"]["equations/all/mine.model"]
+    for name in ("results/coins/notes.txt", "notes.txt"):
+        shutil.copy(folder / "results/coins/equations/all/mine.model", folder / name)
+    known["files"] |= {"notes.txt": digest, "equations/../../../notes.txt": digest}
+    receipt.write_text(json.dumps(known))
+    snakemake(folder, EXCLUSIONS, "--force")
+    assert len(list(folder.rglob("notes.txt"))) == 2
