@@ -14,7 +14,9 @@ STIMULI: dict[Task, tuple[str, ...]] = {
 # The two responses, low end of the scale first.
 SIDES: dict[Task, tuple[str, str]] = {"old-new": ("new", "old"), "2afc": ("left", "right")}
 UNSTUDIED = ("new", "neither")
-ONLY_SESSION = "all"
+ONLY_SESSION = ONLY_GROUP = "all"
+PERSON = ["group", "participant"]
+WHO = ["session", *PERSON]
 # Reasons in the table of exclusions for trials that count, but not in the analyses of times.
 UNTIMED, NEVER_TIMED = "no response time", "no response time on any trial"
 
@@ -30,13 +32,26 @@ def levels(labels: Iterable[str]) -> list[str]:
     return sorted(set(labels), key=label_order)
 
 
+def crossed(labels: Iterable[str]) -> str:
+    """The one label of a cell of several factors."""
+    return "_".join(labels)
+
+
 @dataclass(frozen=True)
 class Tree:
-    """One multinomial over the rating scale. A label that does not apply is empty."""
+    """One multinomial over the rating scale. A label that does not apply is empty.
+
+    `levels` has its level of each of the design's factors, and `condition` is those crossed.
+    """
 
     stimulus: str
     strength: str = ""
     condition: str = ""
+    levels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.condition and not self.levels:
+            object.__setattr__(self, "levels", (self.condition,))
 
     @property
     def studied(self) -> bool:
@@ -52,6 +67,11 @@ class Design:
     task: Task
     scale: int
     trees: tuple[Tree, ...]
+    factors: tuple[str, ...] = ()  # the condition columns, as the study file names them
+
+    def __post_init__(self) -> None:
+        if not self.factors and any(tree.condition for tree in self.trees):
+            object.__setattr__(self, "factors", ("condition",))
 
     @property
     def strengths(self) -> list[str]:
@@ -68,12 +88,26 @@ class Design:
 
 
 @dataclass(frozen=True)
+class Repeats:
+    """How a count table with a row per participant and condition was laid end to end."""
+
+    factors: tuple[str, ...]
+    levels: tuple[tuple[str, ...], ...]  # of each condition in turn
+    categories: tuple[str, ...]  # of one condition, as the file names them
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(map(crossed, self.levels))
+
+
+@dataclass(frozen=True)
 class DataSet:
-    """One participant's counts in one session.
+    """One person's counts in one session. A person is a group and a participant.
 
     With a design, the counts run tree by tree and rating by rating. The design is the session's,
     so a tree that this participant never saw is there, empty. A count table without `trees` has
-    no design: its categories are the file's columns, in the file's order.
+    no design: its categories are the file's columns, in the file's order, once for each
+    condition of `repeats`.
     """
 
     session: str
@@ -81,6 +115,17 @@ class DataSet:
     counts: tuple[float, ...]  # ints, unless the file has fractions
     categories: tuple[str, ...]
     design: Design | None
+    group: str = ONLY_GROUP
+    repeats: Repeats | None = None
+
+    @property
+    def person(self) -> tuple[str, str]:
+        return self.group, self.participant
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """Its values in the columns `WHO`."""
+        return self.session, self.group, self.participant
 
     @property
     def filled_trees(self) -> tuple[bool, ...]:
