@@ -71,8 +71,8 @@ def test_sessions_ignored_columns_and_exclusions(read):
     data = read(text, "counts", columns={"participant": "id", "ignore": "age"}, keep={"lab": "a"})
     assert [(d.session, d.counts) for d in data.datasets] == [("x", (3, 4)), ("y", (5, 6))]
     assert data.exclusions.to_numpy().tolist() == [
-        ["x", "2", "filtered by lab", 7],
-        ["x", "3", "no trials", 0],
+        ["x", "all", "2", "filtered by lab", 7],
+        ["x", "all", "3", "no trials", 0],
     ]
 
 

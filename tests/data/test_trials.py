@@ -40,8 +40,8 @@ def check_clean(data):
     assert data.trials["category"].tolist() == [6, 8, 3, 9]
     assert data.trials["rt"].fillna(0).tolist() == [812.5, 1250, 640, 0]
     assert data.exclusions.to_numpy().tolist() == [
-        ["all", "007", "no response", 1],
-        ["all", "007", "no response time", 1],
+        ["all", "all", "007", "no response", 1],
+        ["all", "all", "007", "no response time", 1],
     ]
 
 
@@ -157,9 +157,9 @@ def test_labels_stay_distinct_and_keep_tells_them_apart(read):
 def test_filtered_and_unanswered_rows_go_before_codes_are_checked(read):
     text = "participant,stimulus,rating,block\na,old,4,1.0\na,?!,99,0\na,?!,None,1\nb,old,,0\n"
     assert read(text, keep={"block": 1}).exclusions.to_numpy().tolist() == [
-        ["all", "a", "filtered by block", 1],
-        ["all", "a", "no response", 1],
-        ["all", "b", "filtered by block", 1],
+        ["all", "all", "a", "filtered by block", 1],
+        ["all", "all", "a", "no response", 1],
+        ["all", "all", "b", "filtered by block", 1],
     ]
 
 
@@ -176,7 +176,7 @@ def test_responses_with_confidence_and_their_own_codes(read):
 
 def test_sessions_have_their_own_designs_and_conditions_vary_within(read):
     text = "participant,stimulus,rating,condition\na,new,1,x\na,old,4,x\nb,old,4,y\n"
-    with pytest.raises(InputError, match="name that column as the 'session'"):
+    with pytest.raises(InputError, match="name that column as the 'group'"):
         read(text)
     first, second = read(text, columns={"session": "condition"}).datasets
     assert (first.session, first.design.trees) == ("x", (Tree("old"), Tree("new")))

@@ -91,6 +91,14 @@ def count(text: str) -> float:
     return plain(value)
 
 
+def count_or_zero(text: str) -> float:
+    """For rows that are left out, and so need not be right."""
+    try:
+        return count(text)
+    except ValueError:
+        return 0
+
+
 def plain(value: float) -> float:
     """A whole number as an int, so that tables write it without decimals."""
     return int(value) if value % 1 == 0 else value

@@ -11,13 +11,22 @@ from recmem.base import limits
 from recmem.base.arrays import Bools
 from recmem.base.errors import InputError
 from recmem.data import cells
-from recmem.data.design import ONLY_SESSION
-from recmem.data.selection import Filter, expected_names, filtered_by, find_columns, label
+from recmem.data.design import ONLY_SESSION, crossed
+from recmem.data.mdt import open_mdt
+from recmem.data.people import LISTED, Identity, Roster, identities
+from recmem.data.selection import (
+    NO_TRIALS,
+    Filter,
+    expected_names,
+    filtered_by,
+    find_columns,
+    label,
+)
 from recmem.data.source import Source
 from recmem.data.table import Block, Table, open_table
 
 ROLES = ("session", "participant")
-NO_TRIALS = "no trials"
+FACTORS = ("group", "condition")  # pooling these in silence would answer another question
 REMARKS = re.compile(r"remark|comment|note|bemerkung|anmerkung|kommentar|notiz", re.IGNORECASE)
 
 
@@ -25,39 +34,54 @@ REMARKS = re.compile(r"remark|comment|note|bemerkung|anmerkung|kommentar|notiz",
 class CountRow:
     where: str
     session: str
-    participant: str | None  # None where the file names nobody
+    who: Identity  # with an empty participant where the file names nobody
+    levels: tuple[str, ...]  # of the condition columns
     categories: tuple[str, ...]
     counts: tuple[float, ...]
     excluded: str = ""  # the reason
 
 
 def open_counts(path: Path, source: Source, category_names: Collection[str]) -> Table:
-    return open_table(path, [*expected_names(source, ROLES), *category_names])
+    if path.suffix.lower() == ".mdt":
+        return open_mdt(path, source)
+    return open_table(path, [*expected_names(source, _roles(source)), *category_names])
 
 
-def read_count_table(table: Table, source: Source, keep: Filter) -> Iterator[CountRow]:
+def _roles(source: Source) -> tuple[str, ...]:
+    return (*ROLES, "condition") if source.columns.condition else ROLES
+
+
+def read_count_table(table: Table, roster: Roster, keep: Filter) -> Iterator[CountRow]:
     if not table.header:
         return
-    places, filters = find_columns(table, source, ROLES, keep.origin), keep.places(table)
+    source = roster.source
+    places = find_columns(table, source, _roles(source), keep.origin)
+    filters, traits = keep.places(table), roster.places(table)
+    labelled = [place for own in places.values() for place in own]
+    described = [*labelled, *filters.values(), *traits.values()]
     remedy = f"Correct 'columns.ignore' in {keep.origin}."
     ignored = [table.require(name, remedy) for name in source.columns.ignore]
-    others = {*places.values(), *filters.values(), *ignored, table.find("simulated")}
+    others = {*described, *ignored, table.find("simulated")}
     counted = [place for place, name in enumerate(table.header) if name and place not in others]
     unnamed = [place for place, name in enumerate(table.header) if not name]
     limits.refuse_above(limits.CATEGORIES, len(counted), "categories", table.name)
     categories: tuple[str, ...] = ()
-    for block in table.blocks([*places.values(), *filters.values(), *counted, *unnamed]):
+    for block in table.blocks([*described, *counted, *unnamed]):
         for place in unnamed:
             if any(table.header[:place]):
                 block.convert(place, _refuse_unnamed)
             elif any(block.columns[place].texts):  # the row names of R, or the index of pandas
-                places.setdefault("participant", place)
+                places.setdefault("participant", [place])
         if not categories:
             counted = [p for p in counted if not _holds_remarks(block, p, "participant" in places)]
             categories = _category_names(table, counted)
         reasons = np.where(_blank(block, counted), NO_TRIALS, "").astype(object)
+        labelled = [place for own in places.values() for place in own]
         for name, place in reversed(filters.items()):
-            reasons[~keep.passes(block, name, place, places.values())] = filtered_by(name)
+            reasons[~keep.passes(block, name, place, labelled)] = filtered_by(name)
+        (participant,) = places.get("participant") or (None,)
+        owner, owners, _ = identities(block, participant, traits, roster.groups)
+        reasons[np.array(list(map(roster.is_listed, owners)))[owner]] = LISTED
         kept = reasons == ""
         counts = np.zeros((len(block), len(counted)), dtype=object)
         good, dropped = block.where(kept), block.where(~kept)
@@ -65,16 +89,21 @@ def read_count_table(table: Table, source: Source, keep: Filter) -> Iterator[Cou
             if not any(map(cells.is_number, good.columns[place].texts)):
                 good.convert(place, _refuse_text)
             counts[kept, column] = good.convert(place, cells.count)
-            counts[~kept, column] = dropped.convert(place, _count_or_zero)
-        for place in places.values():
+            counts[~kept, column] = dropped.convert(place, cells.count_or_zero)
+        for place in labelled:
             good.convert(place, label)
-        labels = {role: block.convert(place, str) for role, place in places.items()}
+        worded = block.worded(labelled)
+        session, sessions, _ = worded.combinations(places.get("session", []))
+        cell, cells_found, _ = worded.combinations(places.get("condition", []))
         for i, row in enumerate(block.rows):
-            session = labels["session"][i] if "session" in labels else ONLY_SESSION
-            participant = labels["participant"][i] if "participant" in labels else None
-            own = tuple(counts[i].tolist())
             yield CountRow(
-                f"{table.name}, row {row}", session, participant, categories, own, reasons[i]
+                f"{table.name}, row {row}",
+                crossed(sessions[session[i]]) if "session" in places else ONLY_SESSION,
+                owners[owner[i]],
+                cells_found[cell[i]],
+                categories,
+                tuple(counts[i].tolist()),
+                reasons[i],
             )
 
 
@@ -92,7 +121,7 @@ def _holds_remarks(block: Block, place: int, names_people: bool) -> bool:
         return not all(map(cells.is_number, texts))
     if any(map(cells.is_number, texts)) or all(map(cells.is_missing, texts)):
         return False
-    return names_people or "" in texts
+    return (names_people or "" in texts) and cells.folded(block.header[place]) not in FACTORS
 
 
 def _blank(block: Block, places: list[int]) -> Bools:
@@ -104,17 +133,10 @@ def _refuse_text(text: str) -> None:
         cells.count(text)
     raise ValueError(
         "is not a count. If the column holds something else, name it under 'columns' as "
-        "'participant' or 'session', or list it under 'ignore'"
+        "'participant', 'group', 'condition' or 'session', or list it under 'ignore'"
     )
 
 
 def _refuse_unnamed(text: str) -> None:
     if cells.is_number(text):
         raise ValueError("stands in a column without a name. Name the column or remove it")
-
-
-def _count_or_zero(text: str) -> float:
-    try:
-        return cells.count(text)
-    except ValueError:
-        return 0

@@ -3,93 +3,136 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from recmem.base import limits
 from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted
-from recmem.data.count_table import NO_TRIALS, CountRow, open_counts, read_count_table
-from recmem.data.design import ONLY_SESSION, DataSet, Design
-from recmem.data.mdt import read_mdt
-from recmem.data.selection import EMPTY_FILE, Exclusions, Filter
-from recmem.data.source import Source
+from recmem.data.count_table import CountRow, open_counts, read_count_table
+from recmem.data.design import (
+    ONLY_SESSION,
+    DataSet,
+    Design,
+    Repeats,
+    crossed,
+    crossed_apart,
+    label_order,
+)
+from recmem.data.people import LISTED, Identity, LeftOut, Roster
+from recmem.data.plausibility import check_not_shares
+from recmem.data.selection import EMPTY_FILE, NO_TRIALS, Exclusions, Filter
 from recmem.data.table import Table
 
 TOTAL = re.compile(r"\b(totals?|sums?|all|overall|aggregated?|gesamt|summe)\b", re.IGNORECASE)
 
 
+Cells = dict[tuple[str, ...], CountRow]  # one person's rows in a session, by condition
+
+
 def read_counts(
-    source: Source, origin: str, category_names: Collection[str], table: Table | None = None
+    roster: Roster, category_names: Collection[str], table: Table | None = None
 ) -> tuple[list[DataSet], Exclusions]:
-    """From `table`, or else from the files that `source` names."""
+    """From `table`, or else from the files that the study names."""
+    source, origin = roster.source, roster.origin
     keep, design = Filter(source, origin), source.stated_design()
-    exclusions: Exclusions = defaultdict(int)
+    left_out: LeftOut = defaultdict(int)
     rows = list(
-        read_count_table(table, source, keep)
+        read_count_table(table, roster, keep)
         if table
-        else _rows(source, keep, category_names, exclusions)
+        else _rows(roster, keep, category_names, left_out)
     )
     keep.check_all_met()
-    kept: dict[tuple[str, str], CountRow] = {}
-    for number, row in enumerate(rows, 1):
-        who = row.session, str(number) if row.participant is None else row.participant
-        if reason := _reason_to_exclude(row, rows):
-            exclusions[*who, reason] += sum(row.counts)
-        elif kept.setdefault(who, row) is not row:
-            raise InputError(
-                f"{row.where}: participant {quoted(who[1])} already has counts, at "
-                f"{kept[who].where}. Add the two up, or name the column that tells them apart "
-                "as the 'session'."
-            )
-    if not kept:
+    people = _by_person(rows, roster, left_out)
+    exclusions = roster.exclusions(left_out)
+    if not people:
         raise InputError(f"{source.counts} holds no counts.")
-    _check_not_shares(list(kept.values()))
+    kept = [row for own in people.values() for row in own.values()]
+    check_not_shares([row.counts for row in kept], kept[0].where)
     first = rows[0]
     order = _design_order(first, design, bool(source.reverse), origin)
     categories = tuple(first.categories[place] for place in order)
+    conditions = defaultdict(set)
+    for row in kept:
+        conditions[row.session].add(row.levels)
+    blanks = {
+        session: _blank(own, categories, design, source.factors, origin)
+        for session, own in conditions.items()
+    }
     datasets = []
-    for who, row in kept.items():
-        counts = _in_order_of(first, row)
-        datasets.append(DataSet(*who, tuple(counts[place] for place in order), categories, design))
+    for (session, group, participant), own in people.items():
+        blank, counts = blanks[session], list[float]()
+        limits.refuse_above(limits.COUNTS, len(people) * len(blank.categories), "counts", origin)
+        for levels in blank.repeats.levels if blank.repeats else [()]:
+            given = _in_order_of(first, own[levels]) if levels in own else [0] * len(order)
+            counts += [given[place] for place in order]
+        datasets.append(
+            replace(
+                blank, session=session, group=group, participant=participant, counts=tuple(counts)
+            )
+        )
     return datasets, exclusions
 
 
 def _rows(
-    source: Source, keep: Filter, names: Collection[str], exclusions: Exclusions
+    roster: Roster, keep: Filter, names: Collection[str], left_out: LeftOut
 ) -> Iterator[CountRow]:
-    number = 0
-    for path in source.files():
-        is_mdt = path.suffix.lower() == ".mdt"
-        if is_mdt and source.keep:
-            raise InputError(f"{keep.origin}: 'keep' needs columns, and {path} has none.")
-        rows = (
-            read_mdt(path)
-            if is_mdt
-            else read_count_table(open_counts(path, source, names), source, keep)
-        )
+    source, number = roster.source, 0
+    for path in source.data_files():
         before = number
-        for row in rows:
+        for row in read_count_table(open_counts(path, source, names), roster, keep):
             number += 1
             limits.refuse_above(limits.DATA_SETS, number, "rows of counts", source.counts)
             limits.refuse_above(limits.COUNTS, number * len(row.counts), "counts", source.counts)
             yield row
         if number == before:
-            exclusions[ONLY_SESSION, source.file_label(path) or path.name, EMPTY_FILE] = 0
+            left_out[ONLY_SESSION, Identity(source.file_label(path) or path.name), EMPTY_FILE] = 0
 
 
-def _check_not_shares(rows: list[CountRow]) -> None:
-    """Counts may have a constant added, such as .5, but a share says nothing of its trials."""
-    fractions = {round(count % 1, 6) for row in rows for count in row.counts}
-    if fractions == {0}:
-        return
-    largest, hundreds = max(max(row.counts) for row in rows), [sum(r.counts) / 100 for r in rows]
-    percent = len(fractions) > 1 and all(h > 0.5 and abs(h - round(h)) < 0.003 for h in hundreds)
-    if largest <= 1 or (largest <= 100 and percent):
-        raise InputError(
-            f"{rows[0].where}: these look like {'proportions' if largest <= 1 else 'percentages'}. "
-            "Multiply them out to counts, since every test depends on the number of trials."
+def _by_person(
+    rows: list[CountRow], roster: Roster, left_out: LeftOut
+) -> dict[tuple[str, str, str], Cells]:
+    people: dict[tuple[str, str, str], Cells] = defaultdict(dict)
+    for number, row in enumerate(rows, 1):
+        who, reason = row.who, _reason_to_exclude(row, rows)
+        if not who.participant:
+            # Nothing says which rows of several conditions are one person's, unless all are.
+            who = who._replace(participant=str(1 if row.levels else number))
+            reason = LISTED if roster.is_listed(who) else reason
+        if reason:
+            left_out[row.session, who, reason] += sum(row.counts)
+            continue
+        own = people[row.session, *roster.enrol(who, row.where)]
+        if (earlier := own.setdefault(row.levels, row)) is not row:
+            raise InputError(
+                f"{row.where}: participant {quoted(who.participant)} already has counts, at "
+                f"{earlier.where}. Add the two up, or name the column that tells them apart under "
+                "'columns', as the 'participant', 'group', 'condition' or 'session'."
+            )
+    return people
+
+
+def _blank(
+    conditions: set[tuple[str, ...]],
+    categories: tuple[str, ...],
+    design: Design | None,
+    factors: tuple[str, ...],
+    origin: str,
+) -> DataSet:
+    """What the data sets of a session share: the file's columns, once for each condition."""
+    if not factors:
+        return DataSet("", "", (), categories, design)
+    crossed_apart(conditions, "condition", origin)
+    limits.refuse_above(limits.CATEGORIES, len(conditions) * len(categories), "categories", origin)
+    levels = tuple(sorted(conditions, key=lambda own: label_order(crossed(own))))
+    names = tuple(crossed([*own, name]) for own in levels for name in categories)
+    if design:
+        trees = (
+            replace(t, condition=crossed(own), levels=own) for own in levels for t in design.trees
         )
+        design = replace(design, trees=tuple(trees), factors=factors)
+    return DataSet("", "", (), names, design, repeats=Repeats(factors, levels, categories))
 
 
 def _reason_to_exclude(row: CountRow, rows: list[CountRow]) -> str:
@@ -102,7 +145,9 @@ def _reason_to_exclude(row: CountRow, rows: list[CountRow]) -> str:
 
 def _is_total(row: CountRow, rows: list[CountRow]) -> bool:
     """Among a few rows a sum can be chance, so there the label must say it too."""
-    if len(rows) < (2 if TOTAL.search(row.participant or "") else 5):
+    label = row.who.participant
+    called_so = TOTAL.search(label) and sum(other.who.participant == label for other in rows) == 1
+    if len(rows) < (2 if called_so else 5):
         return False
     sums = map(sum, zip(*(_in_order_of(row, other) for other in rows), strict=True))
     return np.allclose(list(sums), np.multiply(2, row.counts), rtol=0)

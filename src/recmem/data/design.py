@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from recmem.base.errors import InputError
+
 Task = Literal["old-new", "2afc"]
 
 STIMULI: dict[Task, tuple[str, ...]] = {
@@ -35,6 +37,17 @@ def levels(labels: Iterable[str]) -> list[str]:
 def crossed(labels: Iterable[str]) -> str:
     """The one label of a cell of several factors."""
     return "_".join(labels)
+
+
+def crossed_apart(cells: Iterable[tuple[str, ...]], role: str, origin: str) -> None:
+    """Refuse two cells that would get one label, as a_b and c do with a and b_c."""
+    seen: dict[str, tuple[str, ...]] = {}
+    for cell in cells:
+        if (other := seen.setdefault(crossed(cell), cell)) != cell:
+            raise InputError(
+                f"{origin}: the {role}s {other} and {cell} would both be called "
+                f"{crossed(cell)!r}. Rename a level."
+            )
 
 
 @dataclass(frozen=True)

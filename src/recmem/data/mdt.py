@@ -1,16 +1,18 @@
 """multiTree's data files: for each data set a title, `category count` lines, and `===`."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+import pandas as pd
+
 from recmem.base import limits
 from recmem.base.errors import InputError
-from recmem.base.text import quoted, read_text
+from recmem.base.text import listed, quoted, read_text
 from recmem.data import cells
-from recmem.data.count_table import CountRow
-from recmem.data.design import ONLY_SESSION, levels
+from recmem.data.design import levels
+from recmem.data.source import Source
+from recmem.data.table import Table, table_of
 
 END = re.compile(r"==+")
 NUMBERED_COUNT = re.compile(r"[0-9]+\s+[0-9]+([.,][0-9]+)?")
@@ -18,26 +20,39 @@ NUMBERED_COUNT = re.compile(r"[0-9]+\s+[0-9]+([.,][0-9]+)?")
 Lines = list[tuple[int, str]]
 
 
-def read_mdt(path: Path) -> Iterator[CountRow]:
-    """Titles name the participants, if each data set has its own."""
+def open_mdt(path: Path, source: Source) -> Table:
+    """A row per data set. Any column that the study names holds the titles, except `number`.
+
+    Titles that are put to no other use name the participants, if each data set has its own.
+    """
     stripped = enumerate(map(str.strip, read_text(path).split("\n")), 1)
     lines = [(row, text) for row, text in stripped if text]
     runs = groupby(lines, lambda line: bool(END.fullmatch(line[1])))
     sets = [list(run) for is_end, run in runs if not is_end]
     titles = ["" if NUMBERED_COUNT.fullmatch(own[0][1]) else own[0][1] for own in sets]
-    named = all(titles) and len(set(titles)) == len(titles)
+    rows: list[dict[str, str]] = []
     for title, own in zip(titles, sets, strict=True):
         where = f"{path}, line {own[0][0]}"
-        counts = _counts(own[1:] if title else own, path)
-        if not counts:
+        rows.append(_counts(own[1:] if title else own, path))
+        if not rows[-1]:
             raise InputError(f"{where}: no counts follow the title {quoted(title)}.")
-        names = tuple(levels(counts) if all(map(str.isdecimal, counts)) else counts)
-        in_order = tuple(counts[name] for name in names)
-        yield CountRow(where, ONLY_SESSION, title if named else None, names, in_order)
+        if odd := sorted(rows[-1].keys() ^ rows[0].keys()):
+            raise InputError(f"{where}: the categories differ from the first's, in {listed(odd)}.")
+    if not rows:
+        return table_of(pd.DataFrame(), str(path))
+    categories = levels(rows[0]) if all(map(str.isdecimal, rows[0])) else list(rows[0])
+    roles = ("participant", "session", "group", "condition")
+    names = [name for role in roles for name in source.columns.named(role)]
+    if all(titles) and len(set(titles)) == len(titles) and set(names) <= {"number"}:
+        names += ["participant"] * (source.columns.participant is None)
+    numbers = range(1, len(rows) + 1)
+    labels = {name: numbers if name == "number" else titles for name in (*names, *source.keep)}
+    frame = pd.concat([pd.DataFrame(labels), pd.DataFrame(rows, columns=categories)], axis=1)
+    return table_of(frame, str(path), [own[0][0] for own in sets])
 
 
-def _counts(lines: Lines, path: Path) -> dict[str, float]:
-    counts: dict[str, float] = {}
+def _counts(lines: Lines, path: Path) -> dict[str, str]:
+    counts: dict[str, str] = {}
     limits.refuse_above(limits.CATEGORIES, len(lines), "categories", path)
     for row, text in lines:
         where, fields = f"{path}, line {row}", text.split()
@@ -49,8 +64,9 @@ def _counts(lines: Lines, path: Path) -> dict[str, float]:
                 "End each data set with a line of ===."
             )
         try:
-            counts[fields[0]] = cells.count(fields[1])
+            cells.count(fields[1])
         except ValueError as problem:
             place = f"{where}, category {quoted(fields[0])}"
             raise InputError(f"{place}: {quoted(fields[1])} {problem}.") from None
+        counts[fields[0]] = fields[1]
     return counts

@@ -1,12 +1,16 @@
 """Data that can be read, but hardly as the study file says."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 import pandas as pd
 
 from recmem.base.errors import InputError
-from recmem.base.text import quoted
+from recmem.base.text import listed, quoted
 from recmem.data.cells import UNIT_BOUNDARY, likely_unit
-from recmem.data.design import ONLY_SESSION, SIDES, DataSet
+from recmem.data.design import ONLY_SESSION, PERSON, SIDES, DataSet, levels
 
 # A median this many times above or below the usual one is in another unit, or no real response.
 SPEED_RATIO = 200
@@ -52,8 +56,9 @@ def check_scale(
     """Every point adds parameters to the models, so a scale stated too long changes verdicts."""
     for session, own in trials.groupby("session", observed=True):
         # One person may shun an end, but hardly several, or for very long.
-        enough = max(200, 20 * scale) * (1 if own.participant.nunique() > 2 else 5)
-        if scale == 2 or len(own) < enough:
+        enough = max(200, 20 * scale) * (1 if own.groupby(PERSON, observed=True).ngroups > 2 else 5)
+        size = own["count"].sum() if "count" in own else len(own)
+        if scale == 2 or size < enough:
             continue
         points, values = scale, own.rating
         if two_steps:
@@ -63,10 +68,49 @@ def check_scale(
             place = "" if session == ONLY_SESSION else f" of session {quoted(session)}"
             raise InputError(
                 f"{origin}: with 'scale: {scale}' the {'confidence' if two_steps else 'rating'} "
-                f"runs from {lowest} to {points + lowest - 1}, but all {len(own):,} trials{place} "
+                f"runs from {lowest} to {points + lowest - 1}, but all {size:,.0f} trials{place} "
                 f"lie between {least + lowest - 1} and {most + lowest - 1}. Unused points add "
                 "parameters, which can reverse a comparison of models. Correct 'scale' or 'lowest' "
                 "or, if participants were offered these points, add 'confirm_scale: true'."
+            )
+
+
+def check_not_shares(rows: Sequence[Sequence[float]], where: str) -> None:
+    """Counts may have a constant added, such as .5, but a share says nothing of its trials."""
+    fractions = {round(count % 1, 6) for row in rows for count in row}
+    if fractions == {0}:
+        return
+    largest, hundreds = max(map(max, rows)), [sum(row) / 100 for row in rows]
+    percent = len(fractions) > 1 and all(h > 0.5 and abs(h - round(h)) < 0.003 for h in hundreds)
+    if largest <= 1 or (largest <= 100 and percent):
+        raise InputError(
+            f"{where}: these look like {'proportions' if largest <= 1 else 'percentages'}. "
+            "Multiply them out to counts, since every test depends on the number of trials."
+        )
+
+
+def check_conditions_vary_within(datasets: list[DataSet], origin: str) -> None:
+    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+    within = set()
+    for data in datasets:
+        if data.repeats:
+            factors, cells = data.repeats.factors, list(data.repeats.levels)
+        elif data.design and data.design.factors:
+            factors, cells = data.design.factors, [tree.levels for tree in data.design.trees]
+        else:
+            continue
+        seen = list(compress(cells, np.reshape(data.counts, (len(cells), -1)).sum(axis=1)))
+        for factor, own in zip(factors, zip(*seen, strict=True), strict=True):
+            found[data.session, factor].update(own)
+            if len(set(own)) > 1:
+                within.add((data.session, factor))
+    for (session, factor), own_levels in found.items():
+        if len(own_levels) > 1 and (session, factor) not in within:
+            place = "" if session == ONLY_SESSION else f" in session {quoted(session)}"
+            raise InputError(
+                f"{origin}: nobody{place} has more than one of {listed(levels(own_levels))} in "
+                f"{quoted(factor)}. A condition varies within participants. For groups, name that "
+                "column as the 'group' under 'columns'."
             )
 
 

@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from recmem.base.errors import InputError
+from recmem.data import plausibility
+from recmem.data.bins import binned
 from recmem.data.counts import read_counts
-from recmem.data.design import NEVER_TIMED, UNTIMED, DataSet
-from recmem.data.plausibility import check_direction, check_rt_unit, check_scale
-from recmem.data.selection import Exclusions, expected_names
+from recmem.data.design import NEVER_TIMED, ONLY_GROUP, UNTIMED, WHO, DataSet
+from recmem.data.people import Roster
+from recmem.data.screening import screened
+from recmem.data.selection import NO_TRIALS, Exclusions, expected_names
 from recmem.data.source import Source
 from recmem.data.table import Table, open_table, table_of
 from recmem.data.tally import tally
@@ -20,14 +24,15 @@ from recmem.data.trials import ROLES, read_trials
 class Data:
     """`trials` has a row per counted trial, and is None for a file of counts.
 
-    Its columns are session, participant, condition, strength and stimulus (categoricals), rating
-    (after any reversal), category (the place in that data set's counts) and, where the study has
-    response times, rt (in ms, NaN where missing).
+    Its columns are session, group, participant, condition, strength and stimulus (categoricals),
+    rating (after any binning and reversal), category (the place in that data set's counts) and,
+    where the study has them, count, or rt (in ms, NaN where missing).
     """
 
     datasets: list[DataSet]
     trials: pd.DataFrame | None
-    exclusions: pd.DataFrame  # session, participant, reason, trials
+    exclusions: pd.DataFrame  # session, group, participant, reason, trials
+    people: pd.DataFrame  # group, participant, then any columns of groups and covariates
 
 
 def read_data(
@@ -39,62 +44,97 @@ def read_data(
     11, 12, 21, 22, from a first row of counts.
     """
     if source.counts:
-        datasets, exclusions = read_counts(source, origin, category_names)
-        return _checked(datasets, None, exclusions, source, origin)
-    expected = expected_names(source, ROLES)
-    tables = ((open_table(path, expected), source.file_label(path)) for path in source.files())
-    return _from_trials(tables, source, origin, rt_unit)
+        return _from_counts(Roster(source, origin), category_names)
+    names, paths = expected_names(source, ROLES), source.data_files()
+    tables = ((open_table(path, names), source.file_label(path)) for path in paths)
+    return _from_trials(tables, Roster(source, origin), rt_unit)
 
 
 def data_from_trials(frame: pd.DataFrame, source: Source, origin: str, rt_unit: str = "ms") -> Data:
-    return _from_trials([(table_of(frame, "The table of trials"), None)], source, origin, rt_unit)
+    tables = [(table_of(frame, "The table of trials"), None)]
+    return _from_trials(tables, Roster(source, origin), rt_unit)
 
 
 def data_from_counts(frame: pd.DataFrame, source: Source, origin: str) -> Data:
-    datasets, exclusions = read_counts(source, origin, (), table_of(frame, "The table of counts"))
-    return _checked(datasets, None, exclusions, source, origin)
+    return _from_counts(Roster(source, origin), (), table_of(frame, "The table of counts"))
 
 
-def _from_trials(
-    tables: Iterable[tuple[Table, str | None]], source: Source, origin: str, rt_unit: str
-) -> Data:
-    trials, exclusions, two_steps = read_trials(tables, source, origin)
-    assert source.task and source.scale  # or no trials could have been read
-    if not source.confirm_scale:
-        check_scale(trials, source.scale, source.lowest, two_steps, origin)
+def _from_counts(roster: Roster, names: Collection[str], table: Table | None = None) -> Data:
+    datasets, exclusions = read_counts(roster, names, table)
+    return _data(_checked(datasets, exclusions, roster), None, exclusions, roster)
+
+
+def _from_trials(tables: Iterable[tuple[Table, str | None]], roster: Roster, rt_unit: str) -> Data:
+    source, origin = roster.source, roster.origin
+    found = read_trials(tables, roster)
+    trials, exclusions = found.rows, found.exclusions
+    assert source.scale  # or no trials could have been read
+    if not (source.bins or source.confirm_scale):
+        plausibility.check_scale(trials, source.scale, source.lowest, found.two_steps, origin)
+    if "count" in trials:
+        trials = _without_empty_cells(trials, exclusions, source.trials or origin)
+    if source.bins:
+        trials["rating"] = binned(trials, source, origin).astype(np.int16)
+        trials = trials.drop(columns=["value", "high"], errors="ignore")
     if source.reverse:
         trials["rating"] = source.scale + 1 - trials["rating"]
-    datasets, category = tally(trials, source.task, source.scale, origin)
+    datasets, category = tally(trials, source, found.conditions, origin)
+    if "count" in trials:
+        plausibility.check_not_shares([data.counts for data in datasets], source.trials or origin)
+    if len(kept := _checked(datasets, exclusions, roster)) < len(datasets):
+        passed = pd.MultiIndex.from_frame(trials[WHO]).isin([data.key for data in kept])
+        trials = trials[passed].reset_index(drop=True)
+        datasets, category = tally(trials, source, found.conditions, origin)
     trials["category"] = category.astype(np.int32)
     if "rt" in trials:
         times = trials.pop("rt")
         # Programs write 0, -1 or -999 where they timed nothing.
         if (times := times.where(times > 0)).notna().any():
-            check_rt_unit(times, trials["participant"], rt_unit, origin)
+            plausibility.check_rt_unit(times, _owners(trials), rt_unit, origin)
             trials["rt"] = times * (1000 if rt_unit == "s" else 1)
-            exclusions |= _untimed(trials)
-    return _checked(datasets, trials, exclusions, source, origin)
+            _count_untimed(trials, exclusions)
+    return _data(datasets, trials, exclusions, roster)
 
 
-def _untimed(trials: pd.DataFrame) -> dict[tuple[str, str, str], int]:
-    missing = trials.rt.isna().groupby([trials.session, trials.participant], observed=True)
-    return {
-        (session, participant, NEVER_TIMED if untimed == size else UNTIMED): untimed
-        for (session, participant), untimed, size in missing.agg(["sum", "size"]).itertuples()
-        if untimed
-    }
+def _without_empty_cells(trials: pd.DataFrame, exclusions: Exclusions, file: str) -> pd.DataFrame:
+    totals = trials.groupby(WHO, observed=True)["count"].sum()
+    if not totals.any():
+        raise InputError(f"{file} holds no trials: every count is 0.")
+    for session, group, participant in totals.index[totals == 0]:
+        exclusions[session, group, participant, NO_TRIALS] = 0
+    return trials[trials["count"] > 0].reset_index(drop=True)
 
 
-def _checked(
-    datasets: list[DataSet],
-    trials: pd.DataFrame | None,
-    exclusions: Exclusions,
-    source: Source,
-    origin: str,
-) -> Data:
+def _owners(trials: pd.DataFrame) -> pd.Series:
+    if (trials.group == ONLY_GROUP).all():
+        return trials.participant
+    people = trials.groupby(["group", "participant"], observed=True)
+    names = np.array(list(map("/".join, people.size().index)), dtype=object)
+    return pd.Series(names[people.ngroup()], trials.index)
+
+
+def _count_untimed(trials: pd.DataFrame, exclusions: Exclusions) -> None:
+    missing = trials.rt.isna().groupby([trials[name] for name in WHO], observed=True)
+    for (session, group, participant), untimed, size in missing.agg(["sum", "size"]).itertuples():
+        if untimed:
+            exclusions[session, group, participant, NEVER_TIMED if untimed == size else UNTIMED] = (
+                untimed
+            )
+
+
+def _checked(datasets: list[DataSet], exclusions: Exclusions, roster: Roster) -> list[DataSet]:
+    """The data sets that `exclude` lets pass, unless the data are implausible as a whole."""
+    source, origin = roster.source, roster.origin
+    if source.factors or not source.trees:
+        plausibility.check_conditions_vary_within(datasets, origin)
     if source.reverse is None:
-        check_direction(datasets, origin)
+        plausibility.check_direction(datasets, origin)
+    return screened(datasets, source.exclude, exclusions, origin)
+
+
+def _data(
+    datasets: list[DataSet], trials: pd.DataFrame | None, exclusions: Exclusions, roster: Roster
+) -> Data:
     rows = sorted((*who, count) for who, count in exclusions.items())
-    return Data(
-        datasets, trials, pd.DataFrame(rows, columns=["session", "participant", "reason", "trials"])
-    )
+    left_out = pd.DataFrame(rows, columns=[*WHO, "reason", "trials"])
+    return Data(datasets, trials, left_out, roster.table(data.person for data in datasets))

@@ -14,6 +14,7 @@ from recmem.data.source import Source
 from recmem.data.table import Block, Table
 
 LABELS = ("session", "participant", "condition", "strength")
+LISTED_ONLY = ("group", "covariates", "count", "ignore")  # no column has these roles by its name
 VALUES_SHOWN = 20
 # What else the column of participants is commonly called.
 PARTICIPANT = re.compile(
@@ -22,24 +23,30 @@ PARTICIPANT = re.compile(
     re.IGNORECASE,
 )
 
-Exclusions = defaultdict[tuple[str, str, str], float]  # trials by session, participant and reason
-EMPTY_FILE = "file without trials"
+Exclusions = defaultdict[tuple[str, str, str, str], float]  # trials by design.WHO and reason
+EMPTY_FILE, NO_TRIALS = "file without trials", "no trials"
 
 
 def expected_names(source: Source, roles: Sequence[str]) -> list[str]:
-    named = (getattr(source.columns, role) or role for role in roles)
-    return [*named, *source.keep, *source.columns.ignore]
+    named = (name for role in roles for name in source.columns.named(role) or [role])
+    return [
+        *named,
+        *(name for role in LISTED_ONLY for name in source.columns.named(role)),
+        *source.keep,
+    ]
 
 
-def find_columns(table: Table, source: Source, roles: Sequence[str], origin: str) -> dict[str, int]:
-    """The place of each role that the study names, or that has a column of its own name."""
+def find_columns(
+    table: Table, source: Source, roles: Sequence[str], origin: str
+) -> dict[str, list[int]]:
+    """The places of each role that the study names, or that has a column of its own name."""
     places = {
-        role: table.require(name, f"Correct 'columns.{role}' in {origin}.")
+        role: [table.require(name, f"Correct 'columns.{role}' in {origin}.") for name in names]
         for role in roles
-        if (name := getattr(source.columns, role))
+        if (names := source.columns.named(role))
     }
     # A column called "condition" that the study uses as its strength is not a condition too.
-    taken = {*places.values(), *map(table.find, source.columns.ignore)}
+    taken = {table.find(n) for role in (*roles, *LISTED_ONLY) for n in source.columns.named(role)}
     if not source.simulated and table.find("simulated") not in (None, *taken):
         raise InputError(
             f"{table.name} has a column 'simulated', as recmem's simulations do. Add "
@@ -48,7 +55,7 @@ def find_columns(table: Table, source: Source, roles: Sequence[str], origin: str
     for role in roles:
         place = None if role in source.columns.model_fields_set else table.find(role)
         if place is not None and place not in taken:
-            places[role] = place
+            places[role] = [place]
     return places
 
 
@@ -74,11 +81,14 @@ class Filter:
 
     def passes(self, block: Block, name: str, place: int, labels: Collection[int]) -> Bools:
         spelling: Callable[[str], object] = str if place in labels else _code_or_missing
-        texts = block.columns[place].texts
-        present, wanted = set(map(spelling, texts)), set(map(spelling, self.keep[name]))
-        self.unmet[name] = {value for value in self.unmet[name] if spelling(value) not in present}
-        self.examples[name].update(dict.fromkeys(texts[:VALUES_SHOWN]))
-        return block.convert(place, lambda text: spelling(text) in wanted, np.bool_)
+        wanted, passing = set(map(spelling, self.keep[name])), np.zeros(len(block), dtype=bool)
+        for form in [block, block.worded([place])] if place in block.labels else [block]:
+            texts = form.columns[place].texts
+            present = set(map(spelling, texts))
+            self.unmet[name] = {v for v in self.unmet[name] if spelling(v) not in present}
+            self.examples[name].update(dict.fromkeys(texts[:VALUES_SHOWN]))
+            passing |= form.convert(place, lambda text: spelling(text) in wanted, np.bool_)
+        return passing
 
     def check_all_met(self) -> None:
         for name, values in self.unmet.items():

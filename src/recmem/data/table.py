@@ -1,4 +1,4 @@
-"""Tables as users save them: CSV, TSV, R's write.table, workbooks, or a DataFrame.
+"""Tables as users save them: CSV, TSV, R's write.table, workbooks, SPSS, Stata, R or a DataFrame.
 
     table = open_table(path, expected=["participant", "rt"])
     participant, rt = table.require("participant"), table.require("rt")
@@ -11,8 +11,9 @@ spaces, and it knows their row numbers: a conversion that fails names the file, 
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -38,6 +39,7 @@ from recmem.data.layout import (
     names_found,
     split,
 )
+from recmem.data.packages import PROGRAMS, read_package_file
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 BLOCK_CELLS = 2_000_000
@@ -51,6 +53,8 @@ class Column:
     codes: Ints
 
 
+# The words that SPSS and Stata attach to numbers, for columns in which every number has one.
+ValueLabels = Mapping[int, Mapping[str, str]]
 # The numbers of a run of rows, the columns asked for, and which rows hold anything in the others.
 Part = tuple[Ints, dict[int, Column], Bools]
 
@@ -61,12 +65,13 @@ class Block:
     header: tuple[str, ...]
     rows: Ints  # as a spreadsheet numbers them
     columns: dict[int, Column]
+    labels: ValueLabels
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def only(self, place: int) -> "Block":
-        return Block(self.name, self.header, self.rows, {place: self.columns[place]})
+    def only(self, *places: int) -> "Block":
+        return replace(self, columns={place: self.columns[place] for place in places})
 
     def where(self, kept: Bools) -> "Block":
         if kept.all():
@@ -75,7 +80,25 @@ class Block:
         for place, column in self.columns.items():
             codes, used = pd.factorize(column.codes[kept])
             columns[place] = Column([column.texts[code] for code in used.tolist()], codes)
-        return Block(self.name, self.header, self.rows[kept], columns)
+        return replace(self, rows=self.rows[kept], columns=columns)
+
+    def worded(self, places: Iterable[int]) -> "Block":
+        """With the value labels of these columns in place of their numbers."""
+        columns, labels = dict(self.columns), dict(self.labels)
+        for place in labels.keys() & places:
+            words, column = labels.pop(place), columns[place]
+            columns[place] = Column([words.get(text, text) for text in column.texts], column.codes)
+        return replace(self, columns=columns, labels=labels)
+
+    def combinations(self, places: Sequence[int]) -> tuple[Ints, list[tuple[str, ...]], Ints]:
+        """Each row's place among the distinct rows of these columns, those, and their starts."""
+        codes = np.zeros(len(self), dtype=np.int64)
+        columns = [self.columns[place] for place in places]
+        for column in columns:
+            codes = pd.factorize(codes * len(column.texts) + column.codes)[0]
+        first = np.flatnonzero(~pd.Series(codes).duplicated())
+        found = [tuple(c.texts[c.codes[row]] for c in columns) for row in first]
+        return codes, found, self.rows[first]
 
     def convert(
         self, place: int, meaning: Callable[[str], Any], kind: Any = object
@@ -87,6 +110,9 @@ class Block:
             try:
                 values.append(meaning(text))
             except ValueError as problem:
+                if place in self.labels:
+                    with suppress(InputError):
+                        return self.worded([place]).convert(place, meaning, kind)
                 row = self.rows[np.argmax(column.codes == len(values))]
                 raise InputError(
                     f"{self.name}, row {row}, column {quoted(self.header[place])}: "
@@ -114,6 +140,7 @@ class Table:
     name: str
     header: tuple[str, ...]
     read: Callable[[list[int]], Iterable[Part]]
+    labels: ValueLabels = field(default_factory=dict)
 
     def find(self, name: str) -> int | None:
         """The column of that name, in any letter case unless that leaves a choice."""
@@ -141,7 +168,7 @@ class Table:
     def blocks(self, places: Iterable[int]) -> Iterator[Block]:
         """These columns, of every row that is neither empty nor the header once more."""
         for rows, columns, others_filled in self.read(sorted(set(places))):
-            block = Block(self.name, self.header, rows, columns)
+            block = Block(self.name, self.header, rows, columns, self.labels)
             has_words = any(self.header[p] and not cells.is_number(self.header[p]) for p in columns)
             empty, heading = ~others_filled, np.full(len(block), has_words)
             for place in columns:
@@ -161,6 +188,8 @@ def open_table(path: Path, expected: Collection[str] = ()) -> Table:
     """
     if path.suffix.lower() in WORKBOOKS:
         return _open_workbook(path, expected)
+    if path.suffix.lower() in PROGRAMS:
+        return _open_package_file(path, expected)
     try:
         with open_text(path) as file:
             lines = list(islice(file, 5 * HEAD_ROWS))
@@ -174,18 +203,18 @@ def open_table(path: Path, expected: Collection[str] = ()) -> Table:
     return Table(str(path), layout.header, partial(_read_text, path, delimiter, layout))
 
 
-def table_of(frame: pd.DataFrame, name: str) -> Table:
-    """A DataFrame as a table, with its rows numbered from 1 and any labels in its index first."""
+def table_of(frame: pd.DataFrame, name: str, rows: Sequence[int] = ()) -> Table:
+    """A DataFrame as a table, with any labels in its index first. Rows count from 1 by default."""
     levels = [level for level in frame.index.names if level and level not in frame.columns]
     if levels:
         frame = frame.reset_index(levels)
     elif frame.index.names == [None] and pd.api.types.is_string_dtype(frame.index):
         frame = frame.reset_index(names=[""])
     header = tuple(str(column).strip() for column in frame.columns)
-    return Table(name, header, partial(_read_frame, frame, 1))
+    return Table(name, header, partial(_read_frame, frame, rows or range(1, len(frame) + 1)))
 
 
-def _read_frame(frame: pd.DataFrame, first_row: int, places: list[int]) -> Iterator[Part]:
+def _read_frame(frame: pd.DataFrame, rows: Sequence[int], places: list[int]) -> Iterator[Part]:
     size = BLOCK_CELLS // max(len(places), 1)
     for start in range(0, len(frame), size):
         part = frame.iloc[start : start + size]
@@ -195,7 +224,7 @@ def _read_frame(frame: pd.DataFrame, first_row: int, places: list[int]) -> Itera
             if not filled.all():
                 other = _column(part.iloc[:, place])
                 filled |= np.array(list(map(bool, other.texts)))[other.codes]
-        yield first_row + start + np.arange(len(part)), columns, filled
+        yield np.array(rows[start : start + size]), columns, filled
 
 
 def _column(values: pd.Series) -> Column:
@@ -217,6 +246,17 @@ def _read_text(path: Path, delimiter: str, layout: Layout, places: list[int]) ->
         for place in part.columns.difference(places):
             filled |= part[place].to_numpy().astype(bool)
         yield part.index.to_numpy(), {place: _column(part[place]) for place in places}, filled
+
+
+def _open_package_file(path: Path, expected: Collection[str]) -> Table:
+    frame, value_labels = read_package_file(path, expected)
+    table = table_of(frame, str(path))
+    labels = {
+        table.header.index(name): {_as_text(value): word.strip() for value, word in words.items()}
+        for name, words in value_labels.items()
+        if frame[name].dropna().isin(list(words)).all()
+    }
+    return replace(table, labels=labels)
 
 
 def _open_workbook(path: Path, expected: Collection[str]) -> Table:
@@ -242,7 +282,8 @@ def _open_workbook(path: Path, expected: Collection[str]) -> Table:
     frame = pd.DataFrame(
         sheets[name].to_python(skip_empty_area=False)[layout.skipped :], dtype=object
     )
-    return Table(str(path), layout.header, partial(_read_frame, frame, layout.skipped + 1))
+    rows = range(layout.skipped + 1, layout.skipped + 1 + len(frame))
+    return Table(str(path), layout.header, partial(_read_frame, frame, rows))
 
 
 def _data_sheet(

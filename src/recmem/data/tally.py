@@ -1,42 +1,56 @@
 """From trials to each session's design and each participant's counts."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from recmem.base import limits
 from recmem.base.arrays import Ints
-from recmem.base.errors import InputError
-from recmem.base.text import listed, quoted
-from recmem.data.design import STIMULI, DataSet, Design, Task, Tree, label_order
+from recmem.data.cells import plain
+from recmem.data.design import STIMULI, WHO, DataSet, Design, Task, Tree, label_order
+from recmem.data.source import Source
 
 
-def tally(trials: pd.DataFrame, task: Task, scale: int, origin: str) -> tuple[list[DataSet], Ints]:
-    """The data sets in order of first appearance, and each trial's place in its set's counts."""
-    owner, owners = _groups(trials, ["session", "participant"])
+def tally(
+    trials: pd.DataFrame, source: Source, conditions: Mapping[str, tuple[str, ...]], origin: str
+) -> tuple[list[DataSet], Ints]:
+    """The data sets in order of first appearance, and each trial's place in its set's counts.
+
+    `conditions` has the levels that each condition crosses.
+    """
+    task, scale = source.task, source.scale
+    assert task and scale  # or no trials could have been read
+    owner, owners = _groups(trials, WHO)
     limits.refuse_above(limits.DATA_SETS, len(owners), "participants, counted by session,", origin)
-    kind, kinds = _groups(trials, ["session", "stimulus", "strength", "condition"])
+    kind, labels = _groups(trials, ["session", "stimulus", "strength", "condition"])
+    kinds = [(s, Tree(stimulus, strength, c, conditions[c])) for s, stimulus, strength, c in labels]
     trees: dict[str, list[Tree]] = {}
-    for session, *labels in kinds:
-        trees.setdefault(session, []).append(Tree(*labels))
+    for session, tree in kinds:
+        trees.setdefault(session, []).append(tree)
         size = len(trees[session]) * scale
         limits.refuse_above(limits.CATEGORIES, size, "categories (trees times scale)", origin)
-    designs = {session: _design(task, scale, found) for session, found in trees.items()}
+    designs = {
+        session: Design(task, scale, _in_order(found, task), source.factors)
+        for session, found in trees.items()
+    }
     names = {session: design.categories for session, design in designs.items()}
     starts = {
         (session, tree): place * scale
         for session, design in designs.items()
         for place, tree in enumerate(design.trees)
     }
-    category = np.array([starts[session, Tree(*labels)] for session, *labels in kinds])[kind]
+    category = np.array([starts[own] for own in kinds])[kind]
     category += trials["rating"].to_numpy() - 1
     width = max(map(len, names.values()))
     limits.refuse_above(limits.COUNTS, len(owners) * width, "counts", origin)
-    counts = np.bincount(owner * width + category, minlength=len(owners) * width)
-    datasets = [
-        DataSet(s, participant, tuple(row[: len(names[s])].tolist()), names[s], designs[s])
-        for (s, participant), row in zip(owners, counts.reshape(-1, width), strict=True)
-    ]
-    _check_conditions_vary_within(datasets, origin)
+    weights = trials.get("count")
+    counts = np.bincount(owner * width + category, weights, minlength=len(owners) * width)
+    datasets = []
+    for (s, group, participant), row in zip(owners, counts.reshape(-1, width), strict=True):
+        own = row[: len(names[s])].tolist()
+        exact = tuple(own if weights is None else map(plain, own))
+        datasets.append(DataSet(s, participant, exact, names[s], designs[s], group))
     return datasets, category
 
 
@@ -50,27 +64,9 @@ def _groups(trials: pd.DataFrame, names: list[str]) -> tuple[Ints, list[tuple[st
     return group, list(zip(*labels, strict=True))
 
 
-def _design(task: Task, scale: int, trees: list[Tree]) -> Design:
+def _in_order(trees: list[Tree], task: Task) -> tuple[Tree, ...]:
     def order(tree: Tree) -> tuple[object, ...]:
         side = STIMULI[task].index(tree.stimulus)
         return label_order(tree.condition), not tree.studied, label_order(tree.strength), side
 
-    return Design(task, scale, tuple(sorted(trees, key=order)))
-
-
-def _check_conditions_vary_within(datasets: list[DataSet], origin: str) -> None:
-    between: dict[str, Design] = {}
-    within = set()
-    for dataset in datasets:
-        if (design := dataset.design) and dataset.session not in within:
-            seen = np.reshape(dataset.counts, (-1, design.scale)).any(axis=1)
-            if len({design.trees[place].condition for place in np.flatnonzero(seen)}) > 1:
-                within.add(dataset.session)
-            between[dataset.session] = design
-    for session, design in between.items():
-        if session not in within and len(design.conditions) > 1:
-            raise InputError(
-                f"{origin}: nobody in session {quoted(session)} has more than one of the "
-                f"conditions {listed(design.conditions)}. A condition varies within participants. "
-                "For groups, name that column as the 'session' under 'columns'."
-            )
+    return tuple(sorted(trees, key=order))

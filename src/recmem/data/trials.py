@@ -1,7 +1,8 @@
 """From tables with a row per trial to labels and ratings, every cell checked."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from recmem.base import limits
-from recmem.base.arrays import Bools
+from recmem.base.arrays import Bools, Ints
 from recmem.base.errors import InputError
-from recmem.base.text import listed, quoted
+from recmem.base.text import listed
 from recmem.data import cells
-from recmem.data.design import ONLY_SESSION, SIDES, STIMULI, UNSTUDIED, Task
+from recmem.data.answers import ANSWERS, Decoder
+from recmem.data.design import ONLY_SESSION, UNSTUDIED, crossed, crossed_apart
+from recmem.data.people import LISTED, Identity, LeftOut, Roster, identities
 from recmem.data.selection import (
     EMPTY_FILE,
     LABELS,
@@ -24,45 +27,58 @@ from recmem.data.selection import (
     find_columns,
     label,
 )
-from recmem.data.source import Source, Spellings
 from recmem.data.table import Block, Table
 
-ANSWERS = ("rating", "response", "confidence")
 ROLES = (*LABELS, "stimulus", *ANSWERS, "rt")
+FACTORS = ("session", "condition", "strength")
 UNANSWERED = "no response"
 ABORTED_ROWS = 10  # a run that was given up before its first answer has written no more
 
 
-def read_trials(
-    tables: Iterable[tuple[Table, str | None]], source: Source, origin: str
-) -> tuple[pd.DataFrame, Exclusions, bool]:
-    """The counted trials, with ratings and RTs as the file has them, what was left out, and
-    whether the ratings were made of a response and a confidence.
+@dataclass(frozen=True)
+class Trials:
+    rows: pd.DataFrame  # with answers and times as the file has them
+    exclusions: Exclusions
+    conditions: dict[str, tuple[str, ...]]  # the levels that each crosses
+    two_steps: bool  # whether the answers are a response and a confidence
 
-    Each table comes with the name of its participant, if it may lack a column for that.
-    """
-    reader = _Reader(source, origin)
+
+def read_trials(tables: Iterable[tuple[Table, str | None]], roster: Roster) -> Trials:
+    """Each table comes with the name of its participant, if it may lack a column for that."""
+    reader = _Reader(roster)
     for table, owner in tables:
         if not (owner and reader.sets_aside(table, owner)):
             reader.read(table, owner)
     if not reader.first and reader.set_aside:
         reader.read(*reader.set_aside)  # to say what the files lack
     reader.filter.check_all_met()
-    return reader.trials(), reader.exclusions, bool(reader.first and "response" in reader.first[1])
+    return reader.trials()
+
+
+@dataclass(frozen=True)
+class _Places:
+    roles: dict[str, int]
+    factors: dict[str, list[int]]  # of those that the table has
+    traits: dict[str, int]
+    owner: str  # the participant, where no column names one
+
+    @property
+    def labels(self) -> list[int]:
+        people = [self.roles["participant"]] if "participant" in self.roles else []
+        return people + [place for own in self.factors.values() for place in own]
 
 
 class _Reader:
-    def __init__(self, source: Source, origin: str) -> None:
-        if not (source.task and source.scale):
-            raise InputError(f"{origin}: trials need a 'task' and a 'scale'.")
-        self.source, self.origin = source, origin
-        self.task: Task = source.task
-        self.scale = source.scale
-        self.stimuli = _meanings(source.codes, STIMULI[self.task], origin)
-        self.responses = _meanings(source.codes.response or source.codes, SIDES[self.task], origin)
-        self.filter = Filter(source, origin)
-        self.exclusions: Exclusions = defaultdict(int)
-        self.labels: dict[str, dict[str, int]] = {role: {} for role in LABELS}
+    def __init__(self, roster: Roster) -> None:
+        self.roster, self.source, self.origin = roster, roster.source, roster.origin
+        self.decoder = Decoder(self.source, self.origin)
+        self.stimuli = self.decoder.words["stimulus"]
+        self.studied = np.array([word not in UNSTUDIED for word in self.stimuli])
+        self.filter = Filter(self.source, self.origin)
+        self.left_out: LeftOut = defaultdict(int)
+        self.levels: dict[str, dict[tuple[str, ...], int]] = {role: {} for role in FACTORS}
+        self.owners: dict[Identity, int] = {}
+        self.met_at: dict[Identity, str] = {}
         self.parts: dict[str, list[NDArray[Any]]] = {}
         self.first: tuple[str, set[str]] | None = None
         self.set_aside: tuple[Table, str] | None = None
@@ -76,43 +92,47 @@ class _Reader:
         for block in table.blocks([0] if table.header else []):
             if (rows := rows + len(block)) > most:
                 return False
-        self.exclusions[ONLY_SESSION, owner, EMPTY_FILE] = rows
+        self.left_out[ONLY_SESSION, Identity(owner), EMPTY_FILE] = rows
         self.set_aside = self.set_aside or (table, owner)
         return True
 
     def read(self, table: Table, owner: str | None) -> None:
         places, keep = self.columns(table, owner), self.filter.places(table)
-        self.check_like_first(table, set(places))
-        absent = {"session": ONLY_SESSION, "participant": owner or ""}
-        label_places = [places[role] for role in LABELS if role in places]
-        for block in table.blocks([*places.values(), *keep.values()]):
+        self.check_like_first(table, {*places.roles, *places.factors})
+        used = [*places.roles.values(), *places.labels, *places.traits.values(), *keep.values()]
+        for block in table.blocks(used):
             self.rows += len(block)
             limits.refuse_above(limits.ROWS, self.rows, "rows", self.source.trials or table.name)
-            checks = {
-                filtered_by(name): self.filter.passes(block, name, place, label_places)
-                for name, place in keep.items()
-            }
-            checks[UNANSWERED] = self.answered(block, places)
+            checks = {}
+            if self.source.exclude.participants:
+                codes, owners, _ = self.identities(block, places)
+                checks[LISTED] = ~np.array(list(map(self.roster.is_listed, owners)))[codes]
+            for name, place in keep.items():
+                checks[filtered_by(name)] = self.filter.passes(block, name, place, places.labels)
+            checks[UNANSWERED] = self.decoder.answered(block, places.roles)
             kept = np.ones(len(block), dtype=bool)
             for reason, passes in checks.items():
-                self.exclude(block.where(kept & ~passes), places, absent, reason)
+                if (failed := kept & ~passes).any():
+                    self.exclude(block.where(failed), places, reason)
                 kept &= passes
             if kept.any():
-                self.add(block.where(kept), places, absent)
+                self.add(block.where(kept), places)
 
-    def columns(self, table: Table, owner: str | None) -> dict[str, int]:
-        named = self.source.columns
-        places = find_columns(table, self.source, ROLES, self.origin)
+    def columns(self, table: Table, owner: str | None) -> _Places:
+        named, scale = self.source.columns, self.decoder.scale
+        roles = (*ROLES[:-1], "count") if named.count else ROLES
+        found = find_columns(table, self.source, roles, self.origin)
+        places = {role: own[0] for role, own in found.items() if role not in FACTORS}
         two_steps = named.response or named.confidence
         if two_steps or ("rating" not in places and "response" in places):
             places.pop("rating", None)
-            needed = ["response", "confidence"] if self.scale > 2 else ["response"]
-            if self.scale % 2:
+            needed = ["response", "confidence"] if scale > 2 or self.source.bins else ["response"]
+            if scale % 2:
                 raise InputError(
                     f"{self.origin}: with a response and a confidence, 'scale' is twice the number "
-                    f"of confidence levels, so it cannot be {self.scale}."
+                    f"of confidence levels, so it cannot be {scale}."
                 )
-            if self.scale == 2 and not named.confidence:
+            if "confidence" not in needed and not named.confidence:
                 places.pop("confidence", None)
         else:
             places = {role: places[role] for role in places if role not in ANSWERS[1:]}
@@ -125,7 +145,8 @@ class _Reader:
             if role not in places:
                 remedy = f"Give the file's name for it in {self.origin}: columns: {{{role}: NAME}}."
                 places[role] = table.require(role, remedy)
-        return places
+        factors = {role: found[role] for role in FACTORS if role in found}
+        return _Places(places, factors, self.roster.places(table), owner or "")
 
     def check_like_first(self, table: Table, roles: set[str]) -> None:
         self.first = first_name, first_roles = self.first or (table.name, roles)
@@ -135,108 +156,84 @@ class _Reader:
                 f"{listed(sorted(roles ^ first_roles))}. All files need the same columns."
             )
 
-    def answered(self, block: Block, places: dict[str, int]) -> Bools:
-        def given(role: str) -> Bools:
-            codes = self.responses if role == "response" else {}
-            return block.convert(
-                places[role], lambda t: not cells.is_missing(t) or cells.code(t) in codes, bool
-            )
+    def identities(self, block: Block, places: _Places) -> tuple[Ints, list[Identity], Ints]:
+        column = places.roles.get("participant")
+        codes, owners, rows = identities(block, column, places.traits, self.roster.groups)
+        if column is None:
+            owners = [who._replace(participant=places.owner) for who in owners]
+        return codes, owners, rows
 
-        return np.logical_and.reduce([given(role) for role in ANSWERS if role in places])
+    def exclude(self, block: Block, places: _Places, reason: str) -> None:
+        columns = places.factors.get("session", [])
+        session, sessions, _ = block.worded(columns).combinations(columns)
+        owner, owners, _ = self.identities(block, places)
+        trials = np.ones(len(block), dtype=int)
+        if "count" in places.roles:
+            trials = block.convert(places.roles["count"], cells.count_or_zero, float)
+        for (s, who), total in pd.Series(trials).groupby([session, owner]).sum().items():
+            name = crossed(sessions[s]) if columns else ONLY_SESSION
+            self.left_out[name, owners[who], reason] += cells.plain(total)
 
-    def exclude(
-        self, block: Block, places: dict[str, int], absent: dict[str, str], reason: str
-    ) -> None:
-        sessions, participants = (
-            block.convert(places[role], str) if role in places else [absent[role]] * len(block)
-            for role in ("session", "participant")
-        )
-        for who, trials in Counter(zip(sessions, participants, strict=True)).items():
-            self.exclusions[*who, reason] += trials
-
-    def add(self, block: Block, places: dict[str, int], absent: dict[str, str]) -> None:
-        words = STIMULI[self.task]
-        stimulus = block.convert(places["stimulus"], self.decoder(self.stimuli, words), np.int8)
-        studied = np.array([word not in UNSTUDIED for word in words])[stimulus]
-        part = {"stimulus": stimulus, "rating": self.ratings(block, places)}
-        for role, known in self.labels.items():
-            part[role] = np.zeros(len(block), dtype=np.int32)
-            labelled = (studied | (role != "strength")) & (role in places)
-            if not labelled.all():
-                part[role][:] = known.setdefault(absent.get(role, ""), len(known))
-            if labelled.any():
-                rows = block.only(places[role]).where(labelled)
-                part[role][labelled] = rows.convert(places[role], _numberer(known), np.int32)
-            limits.refuse_above(limits.DATA_SETS, len(known), f"{role} labels", block.name)
-        if "rt" in places:
-            part["rt"] = block.numbers(places["rt"])
+    def add(self, block: Block, places: _Places) -> None:
+        part = self.decoder.decode(block, places.roles)
+        if "participant" in places.roles:
+            block.convert(places.roles["participant"], label)
+        codes, owners, rows = self.identities(block, places)
+        for who, row in zip(owners, rows, strict=True):
+            self.met_at.setdefault(who, f"{block.name}, row {row}")
+        part["owner"] = _numbered(owners, self.owners)[codes]
+        for role in FACTORS:
+            labelled = self.studied[part["stimulus"]] | (role != "strength")
+            part[role] = self.factor(block, role, places.factors.get(role, []), labelled)
+        if "rt" in places.roles:
+            part["rt"] = block.numbers(places.roles["rt"])
+        if "count" in places.roles:
+            part["count"] = block.convert(places.roles["count"], cells.count, float)
         for name, values in part.items():
             self.parts.setdefault(name, []).append(values)
 
-    def ratings(self, block: Block, places: dict[str, int]) -> NDArray[np.int16]:
-        if "rating" in places:
-            return block.convert(places["rating"], self.point(self.scale), np.int16)
-        half = self.scale // 2
-        high = block.convert(
-            places["response"], self.decoder(self.responses, SIDES[self.task]), bool
-        )
-        confidence: Any = 1
-        if "confidence" in places:
-            confidence = block.convert(places["confidence"], self.point(half), np.int16)
-        return np.where(high, half + confidence, half + 1 - confidence).astype(np.int16)
+    def factor(
+        self, block: Block, role: str, places: list[int], labelled: Bools
+    ) -> NDArray[np.int32]:
+        known, numbers = self.levels[role], np.zeros(len(block), dtype=np.int32)
+        if not (places and labelled.all()):
+            numbers[:] = known.setdefault((), len(known))
+        if places and labelled.any():
+            rows = block.only(*places).where(labelled).worded(places)
+            for place in places:
+                rows.convert(place, label)
+            codes, found, _ = rows.combinations(places)
+            numbers[labelled] = _numbered(found, known)[codes]
+        limits.refuse_above(limits.DATA_SETS, len(known), f"{role} labels", block.name)
+        return numbers
 
-    def decoder(self, meanings: dict[object, int], words: Sequence[str]) -> Callable[[str], int]:
-        def decode(text: str) -> int:
-            if (meaning := meanings.get(cells.code(text))) is None:
-                raise ValueError(
-                    f"is not a code for {' or '.join(words)}. Say how the file spells them under "
-                    f"'codes' in {self.origin}, or leave such rows out with 'keep'"
-                )
-            return meaning
-
-        return decode
-
-    def point(self, points: int) -> Callable[[str], int]:
-        lowest = self.source.lowest
-
-        def on_scale(text: str) -> int:
-            value = cells.number(text)
-            if not (lowest <= value < lowest + points and value.is_integer()):
-                remedy = (
-                    f"Check 'scale: {self.scale}'"
-                    if value
-                    else "If the scale starts at 0, set 'lowest: 0'"
-                )
-                raise ValueError(
-                    f"is not a whole number from {lowest} to {lowest + points - 1}. {remedy} in "
-                    f"{self.origin}, or leave such rows out with 'keep'"
-                )
-            return int(value) + 1 - lowest
-
-        return on_scale
-
-    def trials(self) -> pd.DataFrame:
+    def trials(self) -> Trials:
         if not self.parts:
-            why = "every row is filtered out or unanswered" if self.rows else "it has no rows"
+            why = "every row is left out or unanswered" if self.rows else "it has no rows"
             raise InputError(f"{self.source.trials or self.origin} holds no trials: {why}.")
         columns = {name: np.concatenate(self.parts.pop(name)) for name in list(self.parts)}
-        names = {role: list(known) for role, known in self.labels.items()}
-        names["stimulus"] = list(STIMULI[self.task])
-        labels = {n: pd.Categorical.from_codes(columns.pop(n), names[n]) for n in names}
-        return pd.DataFrame(labels | columns, copy=False)
+        owner, owners = columns.pop("owner"), list(self.owners)
+        if self.roster.groups:
+            studied = self.studied[columns["stimulus"]]
+            met = ([owners[i] for i in pd.unique(owner[rows])] for rows in (studied, ~studied))
+            self.roster.label_unstudied(*met)
+        people = [self.roster.enrol(who, self.met_at[who]) for who in owners]
+        limits.refuse_above(limits.DATA_SETS, len(set(people)), "participants", self.origin)
+        labels = {}
+        for role, known in self.levels.items():
+            crossed_apart(known, role, self.origin)
+            names = [crossed(own) or ONLY_SESSION * (role == "session") for own in known]
+            labels[role] = pd.Categorical.from_codes(columns.pop(role), names)
+        for role, own in zip(("group", "participant"), zip(*people, strict=True), strict=True):
+            codes, distinct = pd.factorize(pd.Index(own))
+            labels[role] = pd.Categorical.from_codes(codes[owner], distinct)
+        labels["stimulus"] = pd.Categorical.from_codes(columns.pop("stimulus"), list(self.stimuli))
+        order = ("session", "group", "participant", "condition", "strength", "stimulus")
+        rows = pd.DataFrame({name: labels[name] for name in order} | columns, copy=False)
+        conditions = {crossed(own): own for own in self.levels["condition"]}
+        two_steps = bool(self.first and "response" in self.first[1])
+        return Trials(rows, self.roster.exclusions(self.left_out), conditions, two_steps)
 
 
-def _numberer(known: dict[str, int]) -> Callable[[str], int]:
-    return lambda text: known.setdefault(label(text), len(known))
-
-
-def _meanings(spellings: Spellings, words: Sequence[str], origin: str) -> dict[object, int]:
-    meanings: dict[object, int] = {}
-    for place, word in enumerate(words):
-        for spelling in getattr(spellings, word) or [word]:
-            if (other := meanings.setdefault(cells.code(spelling), place)) != place:
-                raise InputError(
-                    f"{origin}: under 'codes', {quoted(spelling)} means both {words[other]} and "
-                    f"{word}. Give each its own code."
-                )
-    return meanings
+def _numbered(found: Sequence[Any], known: dict[Any, int]) -> Ints:
+    return np.array([known.setdefault(own, len(known)) for own in found], dtype=np.int32)

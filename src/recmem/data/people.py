@@ -1,0 +1,214 @@
+"""Who the rows belong to: groups and covariates, from the data or from a file of participants."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from recmem.base import limits
+from recmem.base.arrays import Ints
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted
+from recmem.data import cells
+from recmem.data.design import ONLY_GROUP, ONLY_SESSION, PERSON, crossed, crossed_apart
+from recmem.data.selection import NO_TRIALS, Exclusions, label
+from recmem.data.source import Source
+from recmem.data.table import Block, Table, open_table
+
+LISTED = "listed under exclude"
+
+Person = tuple[str, str]  # group and participant
+
+
+class Identity(NamedTuple):
+    """What a row says about its owner."""
+
+    participant: str
+    traits: tuple[tuple[str, str], ...] = ()  # its cell in each column of groups or covariates
+
+
+LeftOut = defaultdict[tuple[str, Identity, str], float]  # trials by session, owner and reason
+
+
+def identities(
+    block: Block, participant: int | None, traits: Mapping[str, int], groups: Collection[str]
+) -> tuple[Ints, list[Identity], Ints]:
+    """Each row's place among the block's distinct identities, those, and the first row of each."""
+    named = [] if participant is None else [participant]
+    worded = block.worded([*named, *(traits[name] for name in groups if name in traits)])
+    codes, found, rows = worded.combinations([*named, *traits.values()])
+    owners = [
+        Identity(own[0] if named else "", tuple(zip(traits, own[len(named) :], strict=True)))
+        for own in found
+    ]
+    return codes, owners, rows
+
+
+class Roster:
+    """Everyone in a study."""
+
+    def __init__(self, source: Source, origin: str) -> None:
+        self.source, self.origin = source, origin
+        self.groups, self.covariates = source.columns.group, source.columns.covariates
+        self._entries: dict[str, list[tuple[dict[str, str], str]]] = defaultdict(list)
+        self._in_file: Collection[str] = ()
+        self._stand_ins: dict[tuple[str, str, str], str] = {}
+        self._levels: dict[Person, tuple[str, ...]] = {}
+        self._values: dict[Person, dict[str, float]] = {}
+        self._named: dict[str, set[str]] = {name: set() for name in source.exclude.participants}
+        if source.participants:
+            self._read_file(Path(source.participants).expanduser())
+
+    def _read_file(self, path: Path) -> None:
+        name, wanted = self.source.columns.participant, (*self.groups, *self.covariates)
+        table = open_table(path, [name or "participant", *wanted])
+        if name is None or (table.find(name) is None and table.find("participant") is not None):
+            name = "participant"
+        participant = table.require(name, "It needs the data's column of participants.")
+        self._in_file = traits = {n: p for n in wanted if (p := table.find(n)) is not None}
+        if not traits:
+            raise InputError(
+                f"{self.origin}: 'columns.group' and 'columns.covariates' name no column of "
+                f"{path}. Its columns are {listed(table.header, 60)}."
+            )
+        for block in table.blocks([participant, *traits.values()]):
+            limits.refuse_above(limits.DATA_SETS, block.rows[-1], "rows", path)
+            block.convert(participant, label)
+            _, found, rows = identities(block, participant, traits, self.groups)
+            for who, row in zip(found, rows, strict=True):
+                self._entries[who.participant].append((dict(who.traits), f"{path}, row {row}"))
+
+    def places(self, table: Table) -> dict[str, int]:
+        """The table's columns of groups and covariates. The file of participants has the rest."""
+        return {
+            name: table.require(name, f"Correct 'columns.{key}' in {self.origin}.")
+            for key, names in {"group": self.groups, "covariates": self.covariates}.items()
+            for name in names
+            if name not in self._in_file or table.find(name) is not None
+        }
+
+    def is_listed(self, who: Identity) -> bool:
+        """Whether `exclude` names this person, by label or as group/label."""
+        group = self.person(who)[0]
+        names = self._named.keys() & {who.participant, f"{group}/{who.participant}"}
+        for name in names:
+            self._named[name].add(group)
+        return bool(names)
+
+    def label_unstudied(self, studied: Iterable[Identity], unstudied: Iterable[Identity]) -> None:
+        """Where groups differ only in how they studied, files leave the group off the new items."""
+        said = [
+            {(name, text, who.participant) for who in own for name, text in who.traits}
+            for own in (studied, unstudied)
+        ]
+        for group in self.groups:
+            old, new = ({cell[1:] for cell in own if cell[0] == group} for own in said)
+            stand_ins = {text for text, _ in new}
+            levels = {participant: text for text, participant in old}
+            if len(stand_ins) == 1 and len(levels) == len(old) and old.isdisjoint(new):
+                (stand_in,) = stand_ins
+                self._stand_ins |= {(group, stand_in, p): text for p, text in levels.items()}
+
+    def person(self, who: Identity) -> Person:
+        return self._person(who.participant, self._sources(who, ""))
+
+    def enrol(self, who: Identity, where: str) -> Person:
+        """The person, whose groups and covariates are checked and kept."""
+        sources = self._sources(who, where)
+        if self._in_file and len(sources) != 2:
+            rows = f"{len(sources) - 1} different rows" if sources[1:] else "no row"
+            raise InputError(
+                f"{where}: {self.source.participants} has {rows} for participant "
+                f"{quoted(who.participant)}{self._in_group(sources[0][0])}. Give each person one "
+                "row, with empty cells for covariates that are unknown."
+            )
+        person = self._person(who.participant, sources)
+        self._levels[person] = self._levels_in(sources)
+        values = self._values.setdefault(person, {})
+        for traits, place in sources:
+            for name, text in traits.items():
+                if name in self.groups and not text:
+                    raise InputError(
+                        f"{place}, column {quoted(name)}: an empty cell is no group. Fill it in, "
+                        "or leave the participant out with 'exclude'."
+                    )
+                if name in self.covariates and not cells.is_missing(text):
+                    _note(values, name, text, f"{place}, column {quoted(name)}", who.participant)
+        return person
+
+    def _sources(self, who: Identity, where: str) -> list[tuple[dict[str, str], str]]:
+        """The row's own cells, then the rows of the file of participants that agree with them."""
+        own = {n: self._stand_ins.get((n, text, who.participant), text) for n, text in who.traits}
+        return [(own, where)] + [
+            (traits, place)
+            for traits, place in self._entries.get(who.participant, ())
+            if all(own[name] == traits[name] for name in own.keys() & traits & set(self.groups))
+        ]
+
+    def _levels_in(self, sources: list[tuple[dict[str, str], str]]) -> tuple[str, ...]:
+        known = {name: text for traits, _ in sources for name, text in traits.items()}
+        return tuple(known.get(name, "") for name in self.groups)
+
+    def _person(self, participant: str, sources: list[tuple[dict[str, str], str]]) -> Person:
+        return crossed(self._levels_in(sources)) if self.groups else ONLY_GROUP, participant
+
+    def _in_group(self, traits: dict[str, str]) -> str:
+        own = [traits[name] for name in self.groups if name in traits]
+        return f" in group {quoted(crossed(own))}" if own else ""
+
+    def exclusions(self, left_out: LeftOut) -> Exclusions:
+        """By person, once everyone is enrolled, with those who have no data."""
+        for name, groups in self._named.items():
+            if not groups:
+                raise InputError(
+                    f"{self.origin}: 'exclude.participants' names {quoted(name)}, but nobody has "
+                    "that label."
+                )
+            if len(groups - {text for _, text, _ in self._stand_ins}) > 1:
+                raise InputError(
+                    f"{self.origin}: 'exclude.participants' names {quoted(name)}, a label that "
+                    f"several groups use. Write {listed(f'{g}/{name}' for g in sorted(groups))} "
+                    "for the people you mean."
+                )
+        found: Exclusions = defaultdict(int)
+        for (session, who, reason), trials in left_out.items():
+            found[session, *self.person(who), reason] += trials
+        met = {*self._levels, *(key[1:3] for key in found)}
+        labels = {participant for _, participant in met}
+        for participant, entries in self._entries.items():
+            for entry in entries:
+                person = self._person(participant, [entry])
+                whole = set(self.groups) <= set(self._in_file)
+                if person not in met and (whole or participant not in labels):
+                    found[ONLY_SESSION, *person, NO_TRIALS] = 0
+        return found
+
+    def table(self, people: Iterable[Person]) -> pd.DataFrame:
+        """A row per person, with the columns that `Source.group_columns` and `covariates` name."""
+        crossed_apart(self._levels.values(), "group", self.origin)
+        several = self.source.group_columns if len(self.groups) > 1 else []
+        rows = [
+            (
+                *person,
+                *self._levels[person][: len(several)],
+                *(self._values[person].get(name, math.nan) for name in self.covariates),
+            )
+            for person in dict.fromkeys(people)
+        ]
+        return pd.DataFrame(rows, columns=[*PERSON, *several, *self.covariates])
+
+
+def _note(values: dict[str, float], name: str, text: str, where: str, participant: str) -> None:
+    if math.isnan(value := cells.number(text)):
+        raise InputError(
+            f"{where}: {quoted(text)} is not a number, as a covariate must be. Leave the cell "
+            "empty if it is unknown, or name a column of categories as a 'group'."
+        )
+    if values.setdefault(name, value) != value:
+        raise InputError(
+            f"{where}: participant {quoted(participant)} has both {values[name]:g} and {value:g}. "
+            "A covariate is constant within a person."
+        )

@@ -1,0 +1,38 @@
+"""The people whom `exclude` leaves out for their number of trials or their accuracy."""
+
+import numpy as np
+
+from recmem.base.errors import InputError
+from recmem.data.design import SIDES, DataSet
+from recmem.data.selection import Exclusions
+from recmem.data.source import Exclude
+
+
+def screened(
+    datasets: list[DataSet], exclude: Exclude, exclusions: Exclusions, origin: str
+) -> list[DataSet]:
+    """Those who pass, session by session. The others are added to `exclusions`."""
+    kept = []
+    for data in datasets:
+        if (trials := sum(data.counts)) < exclude.trials_below:
+            exclusions[*data.key, f"trials below {exclude.trials_below}"] += trials
+        elif exclude.auc_below and _overall_auc(data) < exclude.auc_below - 1e-12:
+            exclusions[*data.key, f"auc below {exclude.auc_below:g}"] += trials
+        else:
+            kept.append(data)
+    if not kept:
+        raise InputError(f"{origin}: 'exclude' leaves nobody. Lower its limits.")
+    return kept
+
+
+def _overall_auc(data: DataSet) -> float:
+    """The area under the ROC of all trees pooled. NaN, which passes, without both stimuli."""
+    design = data.design
+    assert design
+    counts = np.reshape(data.counts, (-1, design.scale))
+    low, high = (
+        counts[[tree.stimulus == side for tree in design.trees]].sum(axis=0)
+        for side in SIDES[design.task]
+    )
+    pairs = low.sum() * high.sum()
+    return float(high @ (low.cumsum() - low / 2) / pairs) if pairs else np.nan
