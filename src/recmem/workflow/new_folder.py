@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from recmem.base.errors import InputError
-from recmem.data.draft import draft_study
+from recmem.data.drafts.trials import draft_trials as draft_study
 from recmem.workflow.bundle import BUNDLE
 from recmem.workflow.configuration import CONFIG_FILE, RESERVED_NAME, STUDIES, study_files
 

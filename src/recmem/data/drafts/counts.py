@@ -1,0 +1,126 @@
+"""A first study file, written from guesses about a table of counts."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from recmem.data.design import STIMULI, UNSTUDIED, Task, Tree, crossed
+from recmem.data.drafts import lines
+from recmem.data.drafts.factors import GROUP, SESSION, between_people, is_named
+from recmem.data.drafts.lines import UNKNOWN, scalar
+from recmem.data.drafts.roles import by_word, guess_kept_rows
+from recmem.data.drafts.sample import FILE, Sample, mentions, read_sample
+
+MEASURES = ("age", "iq", "score", "span", "education", "years")
+DESCRIPTIONS = ("sex", "gender", "total", "sum", "version", "simulated", "remarks", "notes")
+OUTCOMES = re.compile(r"(?P<outcome>hits?|miss(es)?|fas?|crs?)[_. ]?(?P<label>.*)", re.IGNORECASE)
+
+
+def draft_counts(path: Path, written_as: str, models: Sequence[str] = ()) -> str:
+    """The YAML text of a study of the counts at `path`, which it calls `written_as`."""
+    start = f"counts: {scalar(written_as)}"
+    unknown = ["models:", f"  - {{name: mine, file: {UNKNOWN}}}  # an .eqn or .model file"]
+    if path.suffix.lower() == ".mdt":
+        hint = "# columns: {session: title}  # or group, or condition; else each is a participant"
+        return "\n".join([start, hint, *(lines.model_lines(models) or unknown)]) + "\n"
+    sample = read_sample(path, ["participant", "session", "id", "subject"])
+    guess_kept_rows(sample)
+    sample.find_participant()
+    counted = _guess_roles(sample)
+    design = [] if models else _design_lines(counted, "condition" in sample.roles)
+    roles = [lines.role_line(sample, role) for role in sample.roles]
+    text = [
+        *lines.heading(sample),
+        start,
+        *["columns:", *roles, *lines.pooled_lines(sample)] * bool(roles),
+        *lines.keep_lines(sample),
+        *(design or lines.model_lines(models) or unknown),
+    ]
+    return "\n".join(text) + "\n"
+
+
+def _guess_roles(sample: Sample) -> list[str]:
+    """Give every other column its role, and return those of counts."""
+    counted, described = list[str](), list[str]()
+    for name in sample.free():
+        numbers = sample.numbers(name)
+        named = is_named(name) or mentions(name, (*SESSION, *MEASURES, *DESCRIPTIONS))
+        # cond1_old_3 is a category, whereas cond1 is a factor.
+        named = named and len(re.findall(r"[A-Za-z]+|[0-9]+", name)) < 3 and not by_word([name])
+        is_count = numbers.notna().any() and not named
+        (counted if is_count else described).append(name)
+    fractional = [name for name in counted if (sample.numbers(name) % 0.5 > 0).any()]
+    if 2 * len(fractional) < len(counted):
+        counted = [name for name in counted if name not in fractional]
+        described += fractional
+    if "participant" not in sample.roles:
+        own = (n for n in described if sample.size(n) == len(sample.rows) and not is_named(n))
+        sample.assign("participant", next((n for n in own if not sample.is_numeric(n)), None))
+    if "participant" not in sample.roles:
+        sample.rows[FILE] = range(len(sample.rows))
+    for name in sorted(set(described) - {sample.person}, key=lambda n: (not mentions(n, GROUP), n)):
+        sample.assign(_role_of(sample, name), name)
+    return counted
+
+
+def _role_of(sample: Sample, name: str) -> str:
+    person = [sample.person, *sample.roles.get("group", ()), *sample.roles.get("session", ())]
+    if sample.size(name) < 2 or mentions(name, ("total", "sum", "remarks", "notes")):
+        return "ignore"
+    if mentions(name, ["session"]) and "session" not in sample.roles:
+        return "session"
+    if sample.varies(name, person) and not mentions(name, GROUP):
+        return "condition"
+    roles, reason = between_people(sample, name)
+    if not roles and sample.is_numeric(name) and sample.size(name) > 2:
+        return "covariates"
+    if reason:
+        sample.pooled[name] = reason
+    return roles[0] if roles else "ignore"
+
+
+def _design_lines(names: list[str], has_conditions: bool) -> list[str]:
+    """Nothing, unless the header spells out the trees."""
+    binary = _outcome_trees(names)
+    trees = binary or _named_trees(names)
+    if not trees or (has_conditions and any(tree.condition for tree in trees)):
+        return []
+    task: Task = "old-new" if trees[0].stimulus in STIMULI["old-new"] else "2afc"
+    text = [f"task: {task}", f"scale: {len(names) // len(trees)}  # the columns of each tree"]
+    text += ["reverse: true  # 'old' comes first in each tree"] * bool(binary) + ["trees:"]
+    for tree in trees:
+        labels = {"stimulus": tree.stimulus, "strength": tree.strength, "condition": tree.condition}
+        text.append(f"  - {{{', '.join(f'{k}: {scalar(v)}' for k, v in labels.items() if v)}}}")
+    return text
+
+
+def _outcome_trees(names: list[str]) -> list[Tree]:
+    """From hit, miss, fa, cr, which may repeat with a label."""
+    found = [match for name in names if (match := OUTCOMES.fullmatch(name))]
+    order = "".join(match["outcome"][0].lower() for match in found)
+    if order != "hmfc" * (len(names) // 4) or len(found) < len(names):
+        return []
+    return [Tree(word, "", match["label"]) for match in found[::4] for word in ("old", "new")]
+
+
+def _named_trees(names: list[str]) -> list[Tree]:
+    """From runs of columns such as weak_old_1 to weak_old_6."""
+    stems = (re.sub(r"[_. -]+[^_. -]+$|[0-9]+$", "", name) for name in names)
+    runs = [(re.split(r"[_. -]+", stem), len(list(run))) for stem, run in groupby(stems)]
+    parsed = []
+    for parts, size in runs:
+        meant = [(part, word) for part in parts if len(part) > 2 for word in by_word([part])]
+        if not meant or size != runs[0][1] or size < 2:
+            return []
+        parsed.append((meant[-1][1], [part for part in parts if part != meant[-1][0]]))
+    # A label that new items share names a condition; the others name a strength.
+    shared = {label for word, labels in parsed if word in UNSTUDIED for label in labels}
+    return [
+        Tree(
+            word,
+            crossed(x for x in labels if x not in shared),
+            crossed(x for x in labels if x in shared),
+        )
+        for word, labels in parsed
+    ]

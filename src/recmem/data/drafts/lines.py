@@ -1,0 +1,58 @@
+"""The pieces of YAML that drafts of trials and of counts share."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from recmem.base.text import listed, quoted
+from recmem.data.drafts.sample import Sample
+
+UNKNOWN = "FILL_IN"
+POOLED = "# Pooled: "
+
+
+def scalar(text: str) -> str:
+    plain = re.fullmatch(r"-?[\w./][\w./-]*", text) and text not in ("null", "true", "false")
+    return text if plain else json.dumps(text, ensure_ascii=False)
+
+
+def sequence(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(scalar, texts))}]"
+
+
+def heading(sample: Sample) -> list[str]:
+    return [
+        f"# Every line is a guess: confirm it, and replace any {UNKNOWN}.",
+        f"# The file's columns are {listed(sample.header, 60)}.",
+    ]
+
+
+def role_line(sample: Sample, role: str) -> str:
+    names = sample.roles[role]
+    shown = role in ("group", "session", "condition", "strength", "stimulus", "response")
+    note = " by ".join(listed(sample.values(name), 8) for name in names) if shown else ""
+    value = (
+        sequence(names) if len(names) > 1 or role in ("covariates", "ignore") else scalar(names[0])
+    )
+    return f"  {role}: {value}{f'  # {note}' * shown}"
+
+
+def pooled_lines(sample: Sample) -> list[str]:
+    return [
+        f"  {POOLED}{quoted(name)} ({listed(sample.values(name), 8)}) {reason}."
+        for name, reason in sample.pooled.items()
+    ]
+
+
+def keep_lines(sample: Sample) -> list[str]:
+    kept = ", ".join(f"{scalar(name)}: {sequence(own)}" for name, own in sample.keep.items())
+    return [f"keep: {{{kept}}}  # the rows to analyse"] if kept else []
+
+
+def model_lines(files: Sequence[str]) -> list[str]:
+    stems = [re.sub(r"\W+", "_", file.rsplit("/", 1)[-1].rsplit(".", 1)[0]) for file in files]
+    names = [f"{s}_{i}" if stems.count(s) > 1 else s for i, s in enumerate(stems, 1)]
+    entries = zip(names, files, strict=True)
+    return ["models:"] * bool(files) + [
+        f"  - {{name: {scalar(n)}, file: {scalar(f)}}}" for n, f in entries
+    ]
