@@ -3,7 +3,7 @@ import pytest
 
 from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
-from recmem.data.draft import draft_study
+from recmem.data.drafts.trials import draft_trials as draft_study
 from recmem.data.read import read_data
 from recmem.data.source import Source
 

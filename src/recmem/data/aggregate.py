@@ -1,13 +1,20 @@
 """Counts summed over participants."""
 
-from recmem.data.design import DataSet, levels
+from dataclasses import replace
+
+from recmem.data.design import DataSet, label_order
 
 
 def aggregated(datasets: list[DataSet]) -> list[DataSet]:
-    """Each session's counts, summed over its participants."""
-    summed = []
-    for session in levels(data.session for data in datasets):
-        own = [data for data in datasets if data.session == session]
-        counts = tuple(map(sum, zip(*(data.counts for data in own), strict=True)))
-        summed.append(DataSet(session, "aggregate", counts, own[0].categories, own[0].design))
-    return summed
+    """The counts of each session and group, summed over its participants."""
+    cells: dict[tuple[str, str], list[DataSet]] = {}
+    for data in sorted(datasets, key=lambda d: (label_order(d.session), label_order(d.group))):
+        cells.setdefault((data.session, data.group), []).append(data)
+    return [
+        replace(
+            own[0],
+            participant="aggregate",
+            counts=tuple(map(sum, zip(*(data.counts for data in own), strict=True))),
+        )
+        for own in cells.values()
+    ]

@@ -8,6 +8,7 @@ from typing import Literal
 from recmem.base.errors import InputError
 
 Task = Literal["old-new", "2afc"]
+Person = tuple[str, str]  # group and participant
 
 STIMULI: dict[Task, tuple[str, ...]] = {
     "old-new": ("old", "new"),
@@ -32,6 +33,11 @@ def label_order(label: str) -> tuple[list[tuple[int, str]], str]:
 
 def levels(labels: Iterable[str]) -> list[str]:
     return sorted(set(labels), key=label_order)
+
+
+def person_name(group: str, participant: str) -> str:
+    """One label for a person, as reports and `exclude` spell it."""
+    return participant if group == ONLY_GROUP else f"{group}/{participant}"
 
 
 def crossed(labels: Iterable[str]) -> str:
@@ -132,13 +138,18 @@ class DataSet:
     repeats: Repeats | None = None
 
     @property
-    def person(self) -> tuple[str, str]:
+    def person(self) -> Person:
         return self.group, self.participant
 
     @property
     def key(self) -> tuple[str, str, str]:
         """Its values in the columns `WHO`."""
         return self.session, self.group, self.participant
+
+    @property
+    def stream_key(self) -> tuple[str, ...]:
+        """What names its random streams."""
+        return self.participant, self.session, *[self.group] * (self.group != ONLY_GROUP)
 
     @property
     def filled_trees(self) -> tuple[bool, ...]:

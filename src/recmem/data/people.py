@@ -13,14 +13,20 @@ from recmem.base.arrays import Ints
 from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted
 from recmem.data import cells
-from recmem.data.design import ONLY_GROUP, ONLY_SESSION, PERSON, crossed, crossed_apart
+from recmem.data.design import (
+    ONLY_GROUP,
+    ONLY_SESSION,
+    PERSON,
+    Person,
+    crossed,
+    crossed_apart,
+    person_name,
+)
 from recmem.data.selection import NO_TRIALS, Exclusions, label
 from recmem.data.source import Source
 from recmem.data.table import Block, Table, open_table
 
 LISTED = "listed under exclude"
-
-Person = tuple[str, str]  # group and participant
 
 
 class Identity(NamedTuple):
@@ -93,7 +99,7 @@ class Roster:
     def is_listed(self, who: Identity) -> bool:
         """Whether `exclude` names this person, by label or as group/label."""
         group = self.person(who)[0]
-        names = self._named.keys() & {who.participant, f"{group}/{who.participant}"}
+        names = self._named.keys() & {who.participant, person_name(group, who.participant)}
         for name in names:
             self._named[name].add(group)
         return bool(names)
@@ -170,7 +176,7 @@ class Roster:
             if len(groups - {text for _, text, _ in self._stand_ins}) > 1:
                 raise InputError(
                     f"{self.origin}: 'exclude.participants' names {quoted(name)}, a label that "
-                    f"several groups use. Write {listed(f'{g}/{name}' for g in sorted(groups))} "
+                    f"several groups use. Write {listed(person_name(g, name) for g in sorted(groups))} "
                     "for the people you mean."
                 )
         found: Exclusions = defaultdict(int)

@@ -10,7 +10,8 @@ from recmem.base.errors import InputError
 from recmem.data import plausibility
 from recmem.data.bins import binned
 from recmem.data.counts import read_counts
-from recmem.data.design import NEVER_TIMED, ONLY_GROUP, UNTIMED, WHO, DataSet
+from recmem.data.design import NEVER_TIMED, UNTIMED, WHO, DataSet
+from recmem.data.names import person_names
 from recmem.data.people import Roster
 from recmem.data.screening import screened
 from recmem.data.selection import NO_TRIALS, Exclusions, expected_names
@@ -90,7 +91,7 @@ def _from_trials(tables: Iterable[tuple[Table, str | None]], roster: Roster, rt_
         times = trials.pop("rt")
         # Programs write 0, -1 or -999 where they timed nothing.
         if (times := times.where(times > 0)).notna().any():
-            plausibility.check_rt_unit(times, _owners(trials), rt_unit, origin)
+            plausibility.check_rt_unit(times, person_names(trials), rt_unit, origin)
             trials["rt"] = times * (1000 if rt_unit == "s" else 1)
             _count_untimed(trials, exclusions)
     return _data(datasets, trials, exclusions, roster)
@@ -103,14 +104,6 @@ def _without_empty_cells(trials: pd.DataFrame, exclusions: Exclusions, file: str
     for session, group, participant in totals.index[totals == 0]:
         exclusions[session, group, participant, NO_TRIALS] = 0
     return trials[trials["count"] > 0].reset_index(drop=True)
-
-
-def _owners(trials: pd.DataFrame) -> pd.Series:
-    if (trials.group == ONLY_GROUP).all():
-        return trials.participant
-    people = trials.groupby(["group", "participant"], observed=True)
-    names = np.array(list(map("/".join, people.size().index)), dtype=object)
-    return pd.Series(names[people.ngroup()], trials.index)
 
 
 def _count_untimed(trials: pd.DataFrame, exclusions: Exclusions) -> None:

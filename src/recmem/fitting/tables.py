@@ -6,11 +6,11 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 
-from recmem.data.design import Tree, label_order
+from recmem.data.design import ONLY_GROUP, WHO, Tree, label_order
 from recmem.fitting.records import NOT_IDENTIFIED, NOT_UNIQUE, SPARSE, Estimate, Record
 from recmem.stats.chi_square import chi_square_p
 
-KEYS = ["session", "participant", "model"]
+KEYS = [*WHO, "model"]
 
 
 def by_session(records: Sequence[Record]) -> list[Record]:
@@ -24,9 +24,9 @@ def fits_table(records: Sequence[Record]) -> pd.DataFrame:
     ]
     columns = [*KEYS, "g2", "df", "n_parameters", "converged", "trials", "flag"]
     table = pd.DataFrame(rows, columns=columns)
-    table.insert(5, "p", chi_square_p(table.g2, table.df))
-    table.insert(7, "aic", table.g2 + 2 * table.n_parameters)
-    table.insert(8, "bic", table.g2 + np.log(table.trials) * table.n_parameters)
+    table.insert(6, "p", chi_square_p(table.g2, table.df))
+    table.insert(8, "aic", table.g2 + 2 * table.n_parameters)
+    table.insert(9, "bic", table.g2 + np.log(table.trials) * table.n_parameters)
     return table
 
 
@@ -38,8 +38,13 @@ def parameters_table(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
-    """The mean and SD leave out undetermined estimates, one of which could be any size."""
-    keys = ["session", "model", "parameter", "symbol", "strength", "condition"]
+    """The mean and SD leave out undetermined estimates, one of which could be any size.
+
+    The group `all` is everyone. Any other groups follow it.
+    """
+    grouped = parameters[parameters.group != ONLY_GROUP]
+    parameters = pd.concat([parameters.assign(group=ONLY_GROUP), grouped], ignore_index=True)
+    keys = ["session", "group", "model", "parameter", "symbol", "strength", "condition"]
     loose = undetermined(parameters)
     groups = parameters.assign(
         determined=parameters.estimate.mask(loose),
@@ -54,6 +59,10 @@ def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
         not_unique=("not_unique", "sum"),
         undetermined=("undetermined", "sum"),
     ).reset_index()
+
+
+def of_everyone(means: pd.DataFrame) -> pd.DataFrame:
+    return means[means.group == ONLY_GROUP]
 
 
 def undetermined(parameters: pd.DataFrame) -> pd.Series:
@@ -85,14 +94,14 @@ def nested_table(records: Sequence[Record]) -> pd.DataFrame:
     rows = []
     for inner in by_session(records):
         for name, doubt in inner.nested_in.items():
-            outer = found[*_key(inner)[:2], name]
+            outer = found[*inner.data.key, name]
             flag = "; ".join(filter(None, [doubt, SPARSE * (SPARSE in outer.flags)]))
             rise, df = max(inner.g2 - outer.g2, 0), outer.n_parameters - inner.n_parameters
             p = np.nan if doubt == NOT_IDENTIFIED else float(chi_square_p(rise, df))
             rows.append((*_key(inner), name, rise, df, p, sum(inner.data.counts), flag))
-    columns = [*KEYS[:2], "restricted", "general", "delta_g2", "df", "p", "trials", "flag"]
+    columns = [*WHO, "restricted", "general", "delta_g2", "df", "p", "trials", "flag"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _key(record: Record) -> tuple[str, str, str]:
-    return record.data.session, record.data.participant, record.model
+def _key(record: Record) -> tuple[str, str, str, str]:
+    return *record.data.key, record.model

@@ -2,7 +2,7 @@
 
 import re
 
-from recmem.data.design import ONLY_SESSION
+from recmem.data.design import ONLY_GROUP, ONLY_SESSION
 
 ACRONYMS = re.compile(r"^(2htm|uvsd|evsd|dpsd)(?=$|-(free|dn0|extended|shared|unshared))")
 GREEK = {"delta": "δ", "gamma": "γ", "lambda": "λ", "sigma": "σ", "mu": "μ"}
@@ -26,6 +26,15 @@ def with_labels(text: str, *labels: str) -> str:
 
 def session_title(session: str) -> str:
     return "" if session == ONLY_SESSION else f"Session {session}"
+
+
+def group_title(group: str) -> str:
+    return "" if group == ONLY_GROUP else f"Group {group}"
+
+
+def in_group(group: str) -> str:
+    """Words to append to a phrase, if the study has groups."""
+    return "" if group == ONLY_GROUP else f" in group {group}"
 
 
 def in_session(session: str, text: str, joint: bool = False) -> str:

@@ -8,12 +8,20 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from recmem.base.errors import InputError
+from recmem.data.design import ONLY_GROUP
+from recmem.data.names import person_names
 from recmem.rt.bootstrap import Nulls
 from recmem.rt.mixed import Fit, MixedModel
 from recmem.rt.terms import Terms, model_terms
 from recmem.rt.trimming import trimmed
 
-BOOTSTRAPPED = ("strength", "p_detect", "session:strength")
+BOOTSTRAPPED = (
+    "strength",
+    "p_detect",
+    "session:strength",
+    "group:strength",
+    "session:group:strength",
+)
 TEST = ["estimate", "chi2", "df", "p", "deviance", "converged"]
 RANDOM = ["term", "first", "second", "covariance", "correlation"]
 SUMMARY = ["trials", "participants", "formula", "deviance", "residual_sd", "singular", "left_out"]
@@ -35,8 +43,12 @@ def model_tables(trials: pd.DataFrame, trimmed_fit: bool) -> list[object]:
 
 
 def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnalysis:
-    """`trials` has the columns participant, session, strength, p_detect and rt (in ms)."""
-    labels = dict.fromkeys(["participant", "session", "strength"], "category")
+    """`trials` has the columns participant, session, strength, p_detect and rt (in ms).
+
+    With a column `group`, the groups are a factor too.
+    """
+    labels = dict.fromkeys(["participant", "session", "group", "strength"], "category")
+    trials = trials.assign(participant=person_names(trials), group=trials.get("group", ONLY_GROUP))
     trials = trials[[*labels, "p_detect", "rt"]].astype(labels).dropna()
     fits = {"all": _analysis(trials)}
     effects = fits["all"].effects
@@ -125,6 +137,7 @@ def _covariances(terms: Terms, fit: Fit) -> list[tuple[str, str, str, float, flo
 def _formula(terms: Terms, model: MixedModel) -> str:
     slopes = "strength + p_detect" if "strength" in terms.effects else "p_detect"
     grouped = f"({slopes})" if "strength" in terms.effects else slopes
-    fixed = f"session * {grouped}" if "session" in terms.effects else slopes
+    factors = [name for name in ("session", "group") if name in terms.effects]
+    fixed = " * ".join([*factors, grouped]) if factors else slopes
     groups = ("participant", "participant:session")[: model.terms]
     return " + ".join([f"rt ~ {fixed}", *(f"({slopes} | {group})" for group in groups)])

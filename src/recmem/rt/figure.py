@@ -9,9 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from recmem.data.design import ONLY_SESSION
 from recmem.presentation.shown import shown
 from recmem.presentation.style import COLUMN, GREY, PAGE, colour, marker
+from recmem.presentation.terms import group_title, session_title
 
 # Each state's legend entry, its place beside the strength's tick, and its colour and marker.
 STATES = {
@@ -22,12 +22,12 @@ PANELS_ACROSS = 2
 
 
 def draw_rt_by_state(figure: Figure, states: pd.DataFrame) -> None:
-    """A panel per session, from each participant's means in the order of their rows."""
+    """A panel per session and group, from each participant's means in the order of their rows."""
     if states.empty:
         figure.set_size_inches(COLUMN, 1)
         figure.text(0.5, 0.4, "No response times to show.", ha="center")
         return
-    sessions = shown(states, "session").groupby("session", sort=False)
+    sessions = shown(states, "session", "group").groupby(["session", "group"], sort=False)
     across = min(len(sessions), PANELS_ACROSS)
     down = math.ceil(len(sessions) / across)
     wide = across > 1 or states.strength.nunique() > 5
@@ -36,10 +36,10 @@ def draw_rt_by_state(figure: Figure, states: pd.DataFrame) -> None:
     for axes in panels[len(sessions) :]:
         axes.remove()
     entries: dict[str, Any] = {}
-    for index, (session, means) in enumerate(sessions):
+    for index, ((session, group), means) in enumerate(sessions):
         axes = panels[index]
         _draw_session(axes, means, letters=110 // across if wide else 48)
-        axes.set_title("" if session == ONLY_SESSION else f"Session {session}")
+        axes.set_title(", ".join(filter(None, [session_title(session), group_title(group)])))
         axes.set_ylabel("" if index % across else "Mean response time (ms)")
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))

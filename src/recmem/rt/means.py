@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from recmem.data.design import levels
+from recmem.data.design import ONLY_GROUP, PERSON, WHO, levels
 from recmem.stats.anova import COLUMNS, anova
 
 DETECTED = 0.5  # a response with a higher p_detect counts as coming from the detect-old state
@@ -24,15 +24,19 @@ def mean_tables(trials: pd.DataFrame) -> list[object]:
 
 
 def describe(trials: pd.DataFrame) -> Description:
-    """`trials` has the columns participant, session, condition, strength, p_detect and rt."""
-    keys = [trials[key] for key in ("session", "participant", "condition", "strength")]
+    """`trials` has the columns participant, session, condition, strength, p_detect and rt.
+
+    With a column `group`, the groups are a factor too.
+    """
+    trials = trials.assign(group=trials.get("group", ONLY_GROUP))
+    keys = [trials[key] for key in (*WHO, "condition", "strength")]
     detected = (trials.p_detect > DETECTED).rename("detected")
     summed = trials.assign(known=trials.p_detect.notna()).groupby(
         [*keys, detected, "known"], observed=True
     )
     sums = summed.agg(total=("rt", "sum"), trials=("rt", "size"), p_detect=("p_detect", "sum"))
     sums = sums.reset_index().astype({key.name: str for key in keys})
-    order = {name: levels(sums[name]) for name in ("session", "participant", "condition")}
+    order = {name: levels(sums[name]) for name in (*WHO, "condition")}
     order["condition"] = levels(["", *order["condition"]])
     order["strength"] = _weakest_first(sums)
 
@@ -47,8 +51,8 @@ def describe(trials: pd.DataFrame) -> Description:
         result, remarks[session] = _session_anova(sums[sums.session == session])
         tests += [{"session": session} | row for row in result.to_dict("records")]
     return Description(
-        ordered(_group_means(sums), ["session", "condition", "strength"]),
-        ordered(_state_means(sums), ["session", "strength", "participant"]),
+        ordered(_group_means(sums), ["session", "group", "condition", "strength"]),
+        ordered(_state_means(sums), ["session", "group", "strength", "participant"]),
         pd.DataFrame(tests, columns=["session", *COLUMNS, "participants"]),
         remarks,
     )
@@ -62,7 +66,7 @@ def _weakest_first(sums: pd.DataFrame) -> list[str]:
 
 
 def _own_means(sums: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    cells = sums.groupby(["session", "participant", *by], as_index=False)[["total", "trials"]].sum()
+    cells = sums.groupby([*WHO, *by], as_index=False)[["total", "trials"]].sum()
     return cells.assign(rt=cells.total / cells.trials).drop(columns="total")
 
 
@@ -70,7 +74,7 @@ def _group_means(sums: pd.DataFrame) -> pd.DataFrame:
     several = sums.groupby("session").condition.transform("nunique") > 1
     both = pd.concat([sums.assign(condition=""), sums[several & (sums.condition != "")]])
     own = _own_means(both, ["condition", "strength"])
-    return own.groupby(["session", "condition", "strength"], as_index=False).agg(
+    return own.groupby(["session", "group", "condition", "strength"], as_index=False).agg(
         participants=("rt", "size"), trials=("trials", "sum"), rt=("rt", "mean"), sd=("rt", "std")
     )
 
@@ -84,19 +88,21 @@ def _state_means(sums: pd.DataFrame) -> pd.DataFrame:
 def _session_anova(sums: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     factors = [name for name in ("strength", "condition") if sums[name].nunique() > 1]
     remarks = []
-    if len(factors) == 2 and _complete_means(sums, factors).participant.nunique() < 2:
+    if len(factors) == 2 and _people(_complete_means(sums, factors)) < 2:
         factors = ["strength"]
         remarks.append(
             "Strength and condition are not fully crossed, so the ANOVA omits condition."
         )
-    if not factors:
+    if not factors and sums.group.nunique() < 2:
         return pd.DataFrame(), ["There is no ANOVA: neither strength nor condition varies."]
     means = _complete_means(sums, factors)
-    people, everyone = means.participant.nunique(), sums.participant.nunique()
-    if people < 2:
-        reason = f"it needs two participants with response times at every {factors[0]}"
+    people, everyone = _people(means), _people(sums)
+    groups = means.group.nunique()
+    if people <= max(groups, 1) or not (factors or groups > 1):
+        reason = "it needs two participants" + " of one group" * (sums.group.nunique() > 1)
+        reason += " with response times" + "".join(f" at every {name}" for name in factors[:1])
         return pd.DataFrame(), [f"There is no ANOVA: {reason}."]
-    result = anova(means, "rt", "participant", factors)
+    result = anova(means, "rt", "participant", factors, "group" if groups > 1 else None)
     if not (result.mse > 1e-12 * means.rt.abs().mean() ** 2).all():
         return pd.DataFrame(), ["There is no ANOVA: the effects do not vary between participants."]
     if people < everyone:
@@ -105,7 +111,11 @@ def _session_anova(sums: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return result.assign(participants=people), remarks
 
 
+def _people(table: pd.DataFrame) -> int:
+    return int(table.groupby(PERSON).ngroups)
+
+
 def _complete_means(sums: pd.DataFrame, factors: list[str]) -> pd.DataFrame:
     means = _own_means(sums, factors)
-    cells = means.groupby("participant").rt.transform("size")
+    cells = means.groupby(PERSON).rt.transform("size")
     return means[cells == sums[factors].nunique().prod()]

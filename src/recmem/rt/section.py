@@ -5,28 +5,30 @@ from typing import Any
 
 import pandas as pd
 
-from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED
+from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED, person_name
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section, Table
 from recmem.presentation.markup import marked_up
 from recmem.presentation.results import Results
 from recmem.presentation.shown import not_shown
-from recmem.presentation.terms import model_name
+from recmem.presentation.terms import in_group, model_name
 from recmem.rt.trimming import DEVIATIONS, FASTEST_MS
 
 ALPHA = 0.05
+BETWEEN = ("session", "group", "session:group")
 NAMES = {
     "intercept": "Intercept",
     "strength": "Study strength",
     "p_detect": "Detection probability",
-    "session": "Session",
-    "session:strength": "Session × study strength",
-    "session:p_detect": "Session × detection probability",
 }
-ANOVA_NAMES = {
-    "strength": "effect of study strength",
-    "condition": "effect of condition",
-    "strength:condition": "interaction of the two",
+NAMES |= {
+    factor + suffix: factor.replace(":", " × ").capitalize() + words
+    for factor in BETWEEN
+    for suffix, words in {
+        "": "",
+        ":strength": " × study strength",
+        ":p_detect": " × detection probability",
+    }.items()
 }
 TRIMMING = (
     f"RTs under {FASTEST_MS} ms or more than {DEVIATIONS} SD from the participant's mean log RT"
@@ -62,7 +64,7 @@ def rt_section(results: Results) -> Section:
         blocks += missing_times(tables["exclusions"])
     for session, own in pooled.groupby("session", sort=False):
         sentences = [
-            _means_sentence(session, own),
+            *(_means_sentence(session, each) for _, each in own.groupby("group", sort=False)),
             *_anova_sentences(tests[tests.session == session]),
         ]
         blocks.append(" ".join(sentences + remarks[session]))
@@ -73,7 +75,7 @@ def rt_section(results: Results) -> Section:
             "Response times",
             [
                 *blocks,
-                results.picture("figure7_rt", caption + not_shown(means, "session")),
+                results.picture("figure7_rt", caption + not_shown(means, "session", "group")),
                 "The split by state and the mixed model (Table 2) are left out: they need the "
                 "detection probabilities of an identified 2htm fit, and this study has none.",
             ],
@@ -83,7 +85,7 @@ def rt_section(results: Results) -> Section:
         "responses whose probability of coming from the 2HTM's detect-old state is above .50 and "
         "for the others. The solid line is the mean over all trials."
     )
-    blocks.append(results.picture("figure7_rt", caption + not_shown(means, "session")))
+    blocks.append(results.picture("figure7_rt", caption + not_shown(means, "session", "group")))
     effects, summary = tables["rt_effects"], tables["rt_model"]
     blocks += _model_blocks(
         effects, summary, pooled.trials.sum(), results.lineup.threshold_model, note
@@ -127,7 +129,8 @@ def missing_times(exclusions: pd.DataFrame) -> list[str]:
         return []
     text = f"Trials without a time ({missing:,.0f} in all) count in the fits, but not here."
     people = [
-        row.participant + ("" if row.session == ONLY_SESSION else f" (session {row.session})")
+        person_name(row.group, row.participant)
+        + ("" if row.session == ONLY_SESSION else f" (session {row.session})")
         for row in exclusions[exclusions.reason == NEVER_TIMED].itertuples()
     ]
     if people:
@@ -138,7 +141,7 @@ def missing_times(exclusions: pd.DataFrame) -> list[str]:
 def _means_sentence(session: str, means: pd.DataFrame) -> str:
     start = "Mean RT" if session == ONLY_SESSION else f"In session {session}, mean RT"
     values = [f"{apa.decimal(row.rt, 0)} ms ({row.strength})" for row in means.itertuples()]
-    return f"{start} by strength was {apa.listing(values)}."
+    return f"{start} by strength{in_group(means.group.iloc[0])} was {apa.listing(values)}."
 
 
 def _anova_sentences(tests: pd.DataFrame) -> Iterator[str]:
@@ -148,11 +151,15 @@ def _anova_sentences(tests: pd.DataFrame) -> Iterator[str]:
             f"{name} {'< .01' if size < 0.01 else f'= {apa.fraction(size)}'}"
             for name, size in (("η²G", row.eta2_g), ("η²p", row.eta2_p))
         ]
-        yield f"The {ANOVA_NAMES[row.effect]} was {_verdict(row.p)}, {test}, {', '.join(sizes)}."
+        factors = row.effect.replace("strength", "study strength").split(":")
+        name = f"{'interaction' if factors[1:] else 'effect'} of {apa.listing(factors)}"
+        yield f"The {name} was {_verdict(row.p)}, {test}, {', '.join(sizes)}."
 
 
 def _means_table(means: pd.DataFrame, note: str) -> Table:
-    labels = [name for name in ("session", "condition") if means[name].nunique() > 1] + ["strength"]
+    labels = [name for name in ("session", "group", "condition") if means[name].nunique() > 1] + [
+        "strength"
+    ]
     means = means.assign(condition=means.condition.replace("", "(all)"))
     rows = [
         [*(row[name] for name in labels), f"{row['participants']:,}", f"{row['trials']:,}"]
@@ -220,16 +227,16 @@ def _effect_sentences(effects: pd.DataFrame) -> Iterator[str]:
         )
     elif "strength" not in set(effects.effect):
         yield "There is one strength only, so conditional independence cannot be tested."
-    for name in ("session", "session:strength", "session:p_detect"):
-        if name in tested:
+    for name in tested:
+        if name.startswith(BETWEEN):
             yield f"The effect of {NAMES[name].lower()} was {_result(tested[name])}."
     if untested := _names(effects.effect[effects.df == 0]):
         yield (
-            "The sessions differ in which strengths they have or in whether detection probability "
-            f"varies, so {untested} cannot be tested, and the other tests cover only the "
-            "comparisons that the data allow."
+            "The sessions or groups differ in which strengths they have or in whether detection "
+            f"probability varies, so {untested} cannot be tested, and the other tests cover only "
+            "the comparisons that the data allow."
         )
-    if direct := [tested[name] for name in ("strength", "session:strength") if name in tested]:
+    if direct := [tested[name] for name in tested if name.endswith("strength")]:
         yield (
             "So RTs vary with strength beyond what the estimated detection probability accounts "
             "for. That speaks against conditional independence under this 2HTM, unless detecting "

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.base.arrays import Floats
-from recmem.data.design import UNSTUDIED
+from recmem.data.design import UNSTUDIED, WHO
 from recmem.fitting.records import Record
 
 UNSTUDIED_LEVEL, STUDIED_LEVEL = "new", "studied"
@@ -43,9 +43,9 @@ def rt_trials(
     """The trials with an RT inside `limits`. Without a 2HTM fit, `p_detect` is NaN."""
     trials = trials[trials.rt.between(*(limits or (-np.inf, np.inf)))].reset_index(drop=True)
     p_detect, categories = np.full(len(trials), np.nan), trials.category.to_numpy()
-    rows_of = trials.groupby(["session", "participant"], observed=True).indices
+    rows_of = trials.groupby(WHO, observed=True).indices
     for record in threshold_fits:
-        rows = rows_of.get((record.data.session, record.data.participant), [])
+        rows = rows_of.get(record.data.key, [])
         p_detect[rows] = detection_probabilities(record)[categories[rows]]
     labels = trials.strength.cat.categories
     unstudied = UNSTUDIED_LEVEL
@@ -55,5 +55,5 @@ def rt_trials(
     strength = strength.mask(strength == "", STUDIED_LEVEL).mask(
         trials.stimulus.isin(UNSTUDIED), unstudied
     )
-    columns = trials[["participant", "session", "condition"]]
+    columns = trials[["participant", "session", "group", "condition"]]
     return columns.assign(strength=strength, rt=trials.rt, p_detect=p_detect)

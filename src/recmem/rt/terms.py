@@ -1,4 +1,4 @@
-"""The terms of `rt ~ session * (strength + p_detect)` under sum contrasts, for a set of trials."""
+"""The terms of `rt ~ session * group * (strength + p_detect)` under sum contrasts."""
 
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
@@ -8,7 +8,7 @@ import pandas as pd
 
 from recmem.base.arrays import Floats, Ints
 from recmem.base.errors import InputError
-from recmem.data.design import levels
+from recmem.data.design import ONLY_GROUP, levels
 from recmem.rt.mixed import Cells
 
 TOLERANCE = 1e-10  # relative to the largest eigenvalue of a cross-product matrix
@@ -16,7 +16,7 @@ TOLERANCE = 1e-10  # relative to the largest eigenvalue of a cross-product matri
 
 @dataclass(frozen=True)
 class Effect:
-    """Both arrays have a column per coefficient of Z in each session."""
+    """Both arrays have a column per coefficient of Z in each session of each group."""
 
     columns: Floats  # a row per column of the fixed design
     contrasts: Floats  # the estimate is the only row's value, or else the largest difference
@@ -56,12 +56,18 @@ class Terms:
 
 def model_terms(trials: pd.DataFrame) -> Terms:
     """Raises an InputError that says why, if the trials cannot support the model."""
+    trials = trials if "group" in trials else trials.assign(group=ONLY_GROUP)
     participant, people = _codes(trials.participant)
     if len(people) < 2:
         raise InputError("it needs at least two participants with response times and p_detect")
     session, sessions = _codes(trials.session)
+    group, groups = _codes(trials.group)
+    if len(pd.unique(session * len(groups) + group)) < len(sessions) * len(groups):
+        group, groups = 0 * group, [ONLY_GROUP]  # a factor only if all groups took every session
     strength, strengths = _codes(trials.strength)
-    cell, keys = pd.factorize(participant * len(sessions) + session, sort=True)
+    # Fixed effects differ between the sessions of groups, which the solver takes for sessions.
+    count = len(sessions) * len(groups)
+    cell, keys = pd.factorize(participant * count + session * len(groups) + group, sort=True)
     products = _cross_products(trials, cell, strength, len(strengths))
     pooled = products.sum(0)
     q = len(pooled) - 1
@@ -72,42 +78,65 @@ def model_terms(trials: pd.DataFrame) -> Terms:
     if pooled[-1, -1] - explained <= TOLERANCE * pooled[-1, -1]:
         raise InputError("response times do not vary beyond each participant's own effects")
 
-    cells = Cells(keys // len(sessions), keys % len(sessions), products)
+    cells = Cells(keys // count, keys % count, products)
     determined = [
         np.kron(own[:, None], _span(gram[cells.session == index].sum(0)))
-        for index, own in enumerate(np.eye(len(sessions)))
+        for index, own in enumerate(np.eye(count))
     ]
     names = ["intercept", *(f"strength[{level}]" for level in strengths[:-1]), "p_detect"]
-    return Terms(cells, names, _effects(sessions, len(strengths)), np.hstack(determined))
+    return Terms(cells, names, _effects(sessions, groups, len(strengths)), np.hstack(determined))
 
 
-def _effects(sessions: list[str], strengths: int) -> dict[str, Effect]:
-    count, z = len(sessions), np.eye(strengths + 1)
+def _effects(sessions: list[str], groups: list[str], strengths: int) -> dict[str, Effect]:
+    z = np.eye(strengths + 1)
     intercept, strength, p_detect = z[:1], z[1:-1], z[-1:]
     steps = _differences(_sum_coding(strengths) @ strength)
-    everywhere, mean = np.ones((1, count)), np.full((1, count), 1 / count)
-    coding, deviations = _sum_coding(count).T, np.eye(count) - mean
-    if two := count == 2:
-        between, gap = deviations[:1], f"session {sessions[0]} minus the mean of both sessions"
-    else:
-        between, gap = _differences(np.eye(count)), "the largest difference between sessions"
     largest = "the largest difference between strengths"
+    factors = {"session": sessions, "group": groups}
+    everywhere, mean, _ = _across(factors, ())
     parts = {
         "intercept": (everywhere, intercept, mean, intercept, True, "mean RT at p_detect = 0"),
         "strength": (everywhere, strength, mean, steps, False, largest),
         "p_detect": (everywhere, p_detect, mean, p_detect, True, "p_detect = 1 minus p_detect = 0"),
-        "session": (coding, intercept, between, intercept, two, gap),
-        "session:strength": (
-            *(coding, strength, deviations, steps, False),
-            f"{largest} in a session's departure from the mean of the sessions",
-        ),
-        "session:p_detect": (coding, p_detect, between, p_detect, two, f"{gap}, in the slope"),
     }
+    for names in (("session",), ("group",), ("session", "group")):
+        if any(len(factors[name]) < 2 for name in names):
+            continue
+        coding, deviations, between = _across(factors, names)
+        term, labels = ":".join(names), factors[names[0]]
+        gap = f"the largest difference between {term}s"
+        departure = f"a {term}'s departure from the mean of the {term}s"
+        if two := len(names) == 1 and len(labels) == 2:
+            between, gap = deviations[:1], f"{term} {labels[0]} minus the mean of both {term}s"
+        elif names[1:]:
+            gap = "the largest difference between groups in a difference between sessions"
+            departure = "the interaction of session and group"
+        parts |= {
+            term: (coding, intercept, between, intercept, two, gap),
+            f"{term}:strength": (
+                *(coding, strength, deviations, steps, False),
+                f"{largest} in {departure}",
+            ),
+            f"{term}:p_detect": (coding, p_detect, between, p_detect, two, f"{gap}, in the slope"),
+        }
     return {
         name: Effect(np.kron(across, within), np.kron(weights, contrast), signed, meaning)
         for name, (across, within, weights, contrast, signed, meaning) in parts.items()
         if len(across) and len(within)
     }
+
+
+def _across(factors: dict[str, list[str]], varied: tuple[str, ...]) -> list[Floats]:
+    """The coding, deviations and differences of these factors, over the others' mean."""
+    found = [np.ones((1, 1))] * 3
+    for name, labels in factors.items():
+        n = len(labels)
+        mean = np.full((1, n), 1 / n)
+        own = (np.ones((1, n)), mean, mean)
+        if name in varied:
+            own = (_sum_coding(n).T, np.eye(n) - mean, _differences(np.eye(n)))
+        found = [np.kron(before, matrix) for before, matrix in zip(found, own, strict=True)]
+    return list(found)
 
 
 def _cross_products(trials: pd.DataFrame, cell: Ints, strength: Ints, strengths: int) -> Floats:

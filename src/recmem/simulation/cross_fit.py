@@ -17,7 +17,7 @@ def cross_fit(lineup: Lineup, data: DataSet, replicates: Replicates) -> Samples:
     """
     engines, refit = engines_for(lineup, data), Refitter(replicates.count)
     first, counts = next(iter(engines.values())), np.array([data.counts], float)
-    totals, who = first.totals(counts)[0], (data.participant, data.session)
+    totals, who = first.totals(counts)[0], data.stream_key
     resampled = first.draw(
         counts.repeat(replicates.count, 0), totals, replicates.streams(*who, "resample")
     )
@@ -27,4 +27,4 @@ def cross_fit(lineup: Lineup, data: DataSet, replicates: Replicates) -> Samples:
         simulated = simulate(generator, refit(generator, resampled).points, totals, streams)
         g2.append([refit(engine, simulated).g2 for engine in engines.values()])
     arrays = {("g2",): np.moveaxis(np.array(g2), 2, 0), **refit.tallies}
-    return Samples(data.session, data.participant, arrays)
+    return Samples(data.session, data.participant, arrays, data.group)

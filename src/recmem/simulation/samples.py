@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from recmem.base.arrays import Floats
-from recmem.data.design import DataSet, label_order
+from recmem.data.design import ONLY_GROUP, DataSet, Person, label_order
 
 
 @dataclass(frozen=True)
@@ -18,19 +18,18 @@ class Samples:
     session: str
     participant: str
     arrays: dict[tuple[str, ...], Floats]
+    group: str = ONLY_GROUP
 
 
-def joined(blocks: Iterable[Samples]) -> dict[str, dict[str, dict[tuple[str, ...], Floats]]]:
-    """Each session's participants, with their blocks end to end."""
-    found: dict[str, dict[str, list[Samples]]] = defaultdict(lambda: defaultdict(list))
+def joined(blocks: Iterable[Samples]) -> dict[str, dict[Person, dict[tuple[str, ...], Floats]]]:
+    """Each session's people, with their blocks end to end."""
+    found: dict[str, dict[Person, list[Samples]]] = defaultdict(lambda: defaultdict(list))
     for block in blocks:
-        found[block.session][block.participant].append(block)
+        found[block.session][block.group, block.participant].append(block)
     return {
         session: {
-            participant: {
-                key: np.concatenate([b.arrays[key] for b in own]) for key in own[0].arrays
-            }
-            for participant, own in found[session].items()
+            person: {key: np.concatenate([b.arrays[key] for b in own]) for key in own[0].arrays}
+            for person, own in found[session].items()
         }
         for session in sorted(found, key=label_order)
     }

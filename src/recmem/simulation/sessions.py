@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.base.arrays import Floats
+from recmem.data.design import PERSON, Person
 from recmem.simulation.samples import Samples, joined
 from recmem.stats.choice import penalties
 
@@ -17,7 +18,7 @@ class Session:
     """Every participant's replicates in one session."""
 
     name: str
-    participants: list[str]
+    people: list[Person]
     g2: Floats  # by participant, replicate, generating model and fitted model
     observed: Floats  # the G² of the real data, by participant and model
     penalties: dict[str, Floats]  # for each criterion, by participant and model
@@ -32,8 +33,8 @@ def sessions(
     blocks: Iterable[Samples], fits: pd.DataFrame, models: Sequence[str]
 ) -> Iterator[Session]:
     for name, people in joined(blocks).items():
-        own = fits[fits.session == name].set_index(["participant", "model"])
-        own = own.loc[list(product(people, models))]
+        own = fits[fits.session == name].set_index([*PERSON, "model"])
+        own = own.loc[[(*person, model) for person, model in product(people, models)]]
         shape = len(people), len(models)
         costs = penalties(own.n_parameters.to_numpy(), own.trials.to_numpy())
         yield Session(

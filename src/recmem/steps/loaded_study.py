@@ -22,6 +22,8 @@ class Index:
     counts: dict[str, list[Stored]] = field(default_factory=dict)  # each person's data sets
     trials: Stored | None = None  # only where there are response times
     exclusions: Stored | None = None
+    people: Stored | None = None  # groups and covariates, which no fit reads
+    groups: tuple[str, ...] = ()
     task: str = ""  # empty for counts without a design
     trial_count: int = 0
     size: Size = field(default_factory=Size)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from recmem.data.design import levels, person_name
 from recmem.data.read import Data
 from recmem.simulation.checks import largest, located
 from recmem.steps.loaded_study import Index, LoadedStudy, Size
@@ -24,12 +25,14 @@ def indexed(study: LoadedStudy, data: Data | None, keep: Callable[[Any], Stored]
 def _index(study: LoadedStudy, data: Data, keep: Callable[[Any], Stored]) -> Index:
     people, design = defaultdict(list), data.datasets[0].design
     for dataset in data.datasets:
-        people[dataset.participant].append(dataset)
+        people[person_name(*dataset.person)].append(dataset)
     timed = data.trials is not None and "rt" in data.trials and data.trials.rt.notna().any()
     return Index(
         counts={person: list(map(keep, own)) for person, own in people.items()},
         trials=keep(data.trials) if timed else None,
         exclusions=keep(data.exclusions),
+        people=keep(data.people),
+        groups=tuple(levels(data.people.group)),
         task=design.task if design else "",
         trial_count=round(sum(count for dataset in data.datasets for count in dataset.counts)),
         size=Size(*largest(study.lineup, people.values())),

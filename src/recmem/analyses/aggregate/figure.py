@@ -13,7 +13,7 @@ from recmem.base.arrays import Floats
 from recmem.presentation.panels import legend_below, panels, title
 from recmem.presentation.shown import shown
 from recmem.presentation.style import GREY, colour, marker
-from recmem.presentation.terms import model_name, session_title
+from recmem.presentation.terms import group_title, model_name, session_title
 
 # The stimuli on the vertical and on the horizontal axis.
 KINDS = (("old", "new"), ("left", "right"), ("left", "neither"))
@@ -28,19 +28,19 @@ LINES = ("-", (0, (3, 1.5)))
 
 
 def draw_rocs(figure: Figure, models: Sequence[str], aggregate_predictions: pd.DataFrame) -> None:
-    table, pair = shown(aggregate_predictions, "session", "condition"), models[:2]
+    table, pair = shown(aggregate_predictions, "session", "group", "condition"), models[:2]
     kinds = [kind for kind in KINDS if set(kind) <= set(table.stimulus)]
-    groups = list(table.groupby(["session", "condition"], sort=False))
+    groups = list(table.groupby(["session", "group", "condition"], sort=False))
     drawn = [(kind, group) for kind in kinds for group in groups]
     columns = min(len(drawn), 2 if len(groups) in (2, 4) else 3) or 1
     grid = panels(
         figure, -(-len(drawn) // columns) or 1, columns, 3.2 if columns < 3 else 7.3 / columns
     )
     strengths = list(table.strength[table.stimulus.isin(["old", "left"])].unique())
-    for axes, (kind, ((session, condition), rows)) in zip(grid.flat, drawn, strict=False):
+    for axes, (kind, ((session, group, condition), rows)) in zip(grid.flat, drawn, strict=False):
         _panel(axes, rows, kind, strengths, pair)
         if len(drawn) > 1:
-            title(axes, session_title(session), condition)
+            title(axes, session_title(session), group_title(group), condition)
     for axes in grid.flat[len(drawn) :]:
         axes.set_axis_off()
     entries: dict[str, Any] = {

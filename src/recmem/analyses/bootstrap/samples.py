@@ -21,7 +21,7 @@ def parametric_bootstrap(lineup: Lineup, data: DataSet, replicates: Replicates) 
         generals = [b for a, b in lineup.nested if a == name and b in batch.engines]
         if not generals and name not in lineup.names:
             continue
-        streams = replicates.streams(data.participant, data.session, "bootstrap", name)
+        streams = replicates.streams(*data.stream_key, "bootstrap", name)
         counts = simulate(engine, batch.fits[name].points, engine.totals(batch.counts)[0], streams)
         fits = refit(engine, counts)
         arrays["g2", name, name] = fits.g2
@@ -30,4 +30,4 @@ def parametric_bootstrap(lineup: Lineup, data: DataSet, replicates: Replicates) 
         if name in lineup.names:
             values = zip(engine.model.quantities, engine.quantities(fits.points).T, strict=True)
             arrays |= {("estimate", name, key): value for key, value in values}
-    return Samples(data.session, data.participant, arrays | refit.tallies)
+    return Samples(data.session, data.participant, arrays | refit.tallies, data.group)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.base.arrays import Floats
+from recmem.data.design import WHO
 from recmem.simulation.samples import Samples, joined
 from recmem.stats.chi_square import chi_square_p
 from recmem.stats.choice import ALPHA, TIE
@@ -25,10 +26,12 @@ def bootstrap_tables(
     found = joined(blocks)
 
     def sample(row: Any, *key: str) -> Floats:
-        return found[row.session][row.participant][key]
+        return found[row.session][row.group, row.participant][key]
 
     def sampled(table: pd.DataFrame, key: Callable[[Any], tuple[str, ...]]) -> pd.DataFrame:
-        return table[[key(r) in found[r.session][r.participant] for r in table.itertuples()]]
+        return table[
+            [key(r) in found[r.session][r.group, r.participant] for r in table.itertuples()]
+        ]
 
     fits = sampled(fits, lambda r: ("g2", r.model, r.model))
     tests = pd.concat(
@@ -37,7 +40,7 @@ def bootstrap_tables(
             nested_tests.rename(columns={"restricted": "model", "delta_g2": "statistic"}),
         ],
         ignore_index=True,
-    )[["session", "participant", "model", "general", "statistic", "df", "p", "flag"]]
+    )[[*WHO, "model", "general", "statistic", "df", "p", "flag"]]
     tests = tests.astype({"statistic": float, "df": int, "p": float})
     null = np.array(
         [
@@ -46,7 +49,7 @@ def bootstrap_tables(
             for r in tests.itertuples()
         ]
     ).clip(min=0)
-    tests.insert(7, "p_bootstrap", list(map(bootstrap_p, null, tests.statistic)))
+    tests.insert(8, "p_bootstrap", list(map(bootstrap_p, null, tests.statistic)))
 
     summary = []
     for key, each in tests.groupby(["session", "model", "general"], sort=False):
@@ -69,7 +72,7 @@ def bootstrap_tables(
     values = [sample(r, "estimate", r.model, r.parameter) for r in estimates.itertuples()]
     limits = np.quantile(np.reshape(values, (-1, null.shape[1])), [0.025, 0.975], axis=1)
     lower, upper = np.where(estimates.estimate.notna(), limits, np.nan)
-    kept = estimates[["session", "participant", "model", "parameter", "estimate", "lower", "upper"]]
+    kept = estimates[[*WHO, "model", "parameter", "estimate", "lower", "upper"]]
     return {
         "bootstrap_tests": tests,
         "bootstrap_summary": pd.DataFrame(summary),

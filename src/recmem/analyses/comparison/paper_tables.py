@@ -6,7 +6,7 @@ from recmem.presentation import apa
 from recmem.presentation.blocks import Table
 from recmem.presentation.markup import marked_up
 from recmem.presentation.tables import by_session, doubts_note, marked
-from recmem.presentation.terms import model_name
+from recmem.presentation.terms import in_group, model_name
 
 
 def nested_table(summary: pd.DataFrame, note: str) -> Table:
@@ -61,7 +61,7 @@ def aggregate_table(aggregate: pd.DataFrame, note: str) -> Table:
     rows = [
         [
             fit.session,
-            model_name(fit.model),
+            model_name(fit.model) + in_group(fit.group),
             apa.decimal(fit.g2),
             str(fit.df),
             apa.decimal(fit.critical_value),

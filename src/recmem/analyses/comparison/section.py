@@ -8,11 +8,12 @@ import pandas as pd
 from recmem.analyses.comparison.paper_tables import aggregate_table, comparison_table, nested_table
 from recmem.analyses.comparison.verdict import comparison_sentence, rejections
 from recmem.fitting import records
+from recmem.fitting.tables import of_everyone
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
 from recmem.presentation.tables import DOUBTS
-from recmem.presentation.terms import in_session, model_name, symbol_name, with_labels
+from recmem.presentation.terms import in_group, in_session, model_name, symbol_name, with_labels
 from recmem.stats.choice import ALPHA
 
 RESTRICTIONS = {
@@ -117,8 +118,8 @@ def comparison_section(results: Results) -> Section:
         blocks.append(
             f"The mean FIA penalty, which is added to G² / 2, is {apa.listing(penalties)}."
         )
-    for session, own in aggregate[aggregate.model.isin(results.models)].groupby(
-        "session", sort=False
+    for (session, group), own in aggregate[aggregate.model.isin(results.models)].groupby(
+        ["session", "group"], sort=False
     ):
         fits = [
             f"{model_name(fit.model)} has G²({fit.df}) = {apa.decimal(fit.g2)} (critical value "
@@ -126,13 +127,19 @@ def comparison_section(results: Results) -> Section:
             for fit in own.itertuples()
         ]
         blocks.append(
-            in_session(session, f"with the counts summed over participants, {apa.listing(fits)}.")
+            in_session(
+                session,
+                f"with the counts summed over participants{in_group(group)}, {apa.listing(fits)}.",
+            )
         )
     return Section("Model comparison", [*blocks, aggregate_table(aggregate, results.note)])
 
 
 def _extended_sentences(results: Results) -> Iterator[str]:
-    means, goodness = results.tables["mean_parameters"], results.tables["goodness_of_fit"]
+    means, goodness = (
+        of_everyone(results.tables["mean_parameters"]),
+        results.tables["goodness_of_fit"],
+    )
     for fit in goodness[goodness.model == "uvsd-extended"].itertuples():
         own = means[(means.model == fit.model) & (means.session == fit.session)]
         estimates = [

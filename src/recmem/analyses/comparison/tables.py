@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from recmem.data.design import PERSON
 from recmem.fitting.records import BOUND, NOT_IDENTIFIED, ORDER, SPARSE
 from recmem.fitting.tables import KEYS
 from recmem.models.lineup import Lineup
@@ -52,9 +53,7 @@ def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
         shares = {
             criterion: dict(zip(named, wins(scores.to_numpy()).mean(axis=0), strict=True))
             for criterion in ("aic", "bic")
-            for scores in [
-                own.pivot(index="participant", columns="model", values=criterion)[list(named)]
-            ]
+            for scores in [own.pivot(index=PERSON, columns="model", values=criterion)[list(named)]]
         }
         for model, each in own.groupby("model", sort=False):
             rows.append(
@@ -112,7 +111,7 @@ def _scores(table: pd.DataFrame) -> Iterator[tuple[str, bool, dict[str, pd.DataF
     criteria = table.criterion.unique()
     sessions = {
         session: {
-            c: own[own.criterion == c].pivot(index="participant", columns="model", values="score")
+            c: own[own.criterion == c].pivot(index=PERSON, columns="model", values="score")
             for c in criteria
         }
         for session, own in table.groupby("session", sort=False)

@@ -32,12 +32,12 @@ def fia_tables(**arguments: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
 def fia_table(fits: pd.DataFrame, lineup: Lineup, datasets: Sequence[DataSet]) -> pd.DataFrame:
     """For each fit of a named tree model, `penalty` and `fia`, which is G² / 2 plus the penalty."""
     penalty = {
-        (data.session, data.participant, name): fia_penalty(engine, totals)
+        (*data.key, name): fia_penalty(engine, totals)
         for batch in batches(lineup.only(lineup.names), datasets)
         for name, engine in batch.engines.items()
         for data, totals in zip(batch.datasets, engine.totals(batch.counts), strict=True)
     }
-    keys = zip(fits.session, fits.participant, fits.model, strict=True)
+    keys = fits[KEYS].itertuples(index=False, name=None)
     penalties = np.array([penalty.get(key, np.nan) for key in keys])
     table = fits[[*KEYS, "g2"]].assign(penalty=penalties, fia=fits.g2 / 2 + penalties)
     return table.dropna().reset_index(drop=True)

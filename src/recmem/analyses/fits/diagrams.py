@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from recmem.data.design import SIDES, Task, levels
+from recmem.fitting.tables import of_everyone
 from recmem.presentation import apa
 from recmem.presentation.panels import title
 from recmem.presentation.shown import shown
@@ -49,7 +50,7 @@ def draw_models(
 ) -> None:
     threshold = [model for model in models if families[model].startswith("2htm")][:1]
     detection = [model for model in models if families[model].startswith(("uvsd", "evsd"))][:1]
-    sessions = shown(mean_parameters, "session").groupby("session", sort=False)
+    sessions = shown(of_everyone(mean_parameters), "session").groupby("session", sort=False)
     rows = list(product(sessions, [*detection, *threshold]))
     figure.set_size_inches(PAGE, 1.8 * len(rows) + 0.3)
     strips = figure.subfigures(len(rows), squeeze=False).flat

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from recmem.data.names import person_names
 from recmem.presentation import apa
 from recmem.presentation.panels import legend_below, panels, title
 from recmem.presentation.shown import shown
@@ -23,6 +24,9 @@ def draw_ratings(
     figure: Figure, models: Sequence[str], fits: pd.DataFrame, predictions: pd.DataFrame
 ) -> None:
     pair, drawn = list(models[:2]), []
+    fits, predictions = (
+        t.assign(participant=person_names(t).astype(str)) for t in (fits, predictions)
+    )
     predictions = shown(predictions, "session", "condition")
     for session, own in fits[fits.session.isin(predictions.session)].groupby("session", sort=False):
         g2 = own.pivot(index="participant", columns="model", values="g2")

@@ -1,6 +1,7 @@
 """Writes the report's section on fits and parameters."""
 
 from recmem.analyses.fits.table1 import table1
+from recmem.fitting.tables import of_everyone
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
@@ -12,7 +13,7 @@ NO_DESIGN = "the study file does not say what each count is (task, scale and tre
 
 def fits_section(results: Results) -> Section:
     tables = results.tables
-    goodness, means = tables["goodness_of_fit"], tables["mean_parameters"]
+    goodness, means = tables["goodness_of_fit"], of_everyone(tables["mean_parameters"])
     blocks: list[Block] = []
     for session, own in goodness[goodness.model.isin(results.models)].groupby(
         "session", sort=False
@@ -42,7 +43,9 @@ def fits_section(results: Results) -> Section:
                 f"hold.{reason}",
             )
         )
-    blocks.append(table1(goodness, means, results.models, results.families, results.note))
+    blocks.append(
+        table1(goodness, tables["mean_parameters"], results.models, results.families, results.note)
+    )
     blocks += _diagram(results)
     pair = list(map(model_name, results.models[:2]))
     ranked = " − ".join(f"G²({model})" for model in pair)
@@ -64,6 +67,7 @@ def fits_section(results: Results) -> Section:
             tables["aggregate_predictions"].stimulus
         ):
             caption += " There are no NEW-NEW pairs, so the ROCs against them are left out."
+        rest = not_shown(tables["aggregate_predictions"], "session", "group", "condition")
         blocks.append(results.picture("figure5_rocs", caption + rest))
     else:
         blocks.append(f"Figure 5, the ROCs, is left out: {NO_DESIGN}.")

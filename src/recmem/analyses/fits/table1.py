@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
-from recmem.data.design import ONLY_SESSION, label_order
+from recmem.data.design import ONLY_GROUP, ONLY_SESSION, label_order, levels
 from recmem.fitting.records import SPARSE
 from recmem.presentation import apa
 from recmem.presentation.blocks import Table
@@ -15,6 +16,7 @@ from recmem.presentation.tables import doubts_note, marked
 from recmem.presentation.terms import model_name, symbol_name, with_labels
 
 LOOSE = "†"
+MOST_GROUP_COLUMNS = 6
 SERIES = re.compile(r"(delta_[on]|gamma(?:_[on])?|c)\d+")
 PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "delta_o", "delta_n"]
 
@@ -31,10 +33,17 @@ def table1(
     note: str,
 ) -> Table:
     sessions = list(goodness.session.unique())
-    cells: dict[tuple[str, str], dict[str, str]] = {}
+    groups = levels(means.group[means.group != ONLY_GROUP])
+    groups = (
+        [ONLY_GROUP, *groups]
+        if len(groups) > 1 and len(groups) * len(sessions) <= MOST_GROUP_COLUMNS
+        else [ONLY_GROUP]
+    )
+    columns = list(product(sessions, groups))
+    cells: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
     # Where the UVSD has no estimates, those of the EVSD, which fits alike, stand in for them.
     sigmas = means[(means.model.map(families) == "uvsd") & (means.symbol == "sigma")]
-    blank = sigmas.participants == 0
+    blank = (sigmas.participants == 0) & (sigmas.group == ONLY_GROUP)
     for model in dict.fromkeys([*models, *["evsd"] * bool(blank.any())]):
         for fit in goodness[goodness.model == model].itertuples():
             facts = {
@@ -43,13 +52,15 @@ def table1(
                 "Win": apa.percent(fit.aic_win_share),
             }
             own = means[(means.model == model) & (means.session == fit.session)]
-            for name, cell in (facts | dict(_mean_cells(own, bool(families[model])))).items():
-                cells.setdefault((model, name), {})[fit.session] = cell
+            for group in groups:
+                values = dict(_mean_cells(own[own.group == group], bool(families[model])))
+                for name, cell in (facts | values if group == ONLY_GROUP else values).items():
+                    cells.setdefault((model, name), {})[fit.session, group] = cell
     rows = [
         [
             model_name(model) if name.startswith("Summed G²") else "",
             name,
-            *(own.get(s, "") for s in sessions),
+            *(own.get(column, "") for column in columns),
         ]
         for (model, name), own in cells.items()
     ]
@@ -68,7 +79,11 @@ def table1(
     header = [
         "Model",
         "",
-        *("Value" if session == ONLY_SESSION else session for session in sessions),
+        *(
+            ", ".join(label for label in column if label not in (ONLY_SESSION, ONLY_GROUP))
+            or ("Everyone" if groups[1:] else "Value")
+            for column in columns
+        ),
     ]
     remarks = f"{explanation}{doubts_note([SPARSE] * bool(goodness['sparse'].any()))} {note}"
     return Table(

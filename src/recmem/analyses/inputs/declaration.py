@@ -20,12 +20,14 @@ ANALYSIS = Declaration(
         Step(
             "describe_data",
             "recmem.analyses.inputs.description:describe_data",
-            (*tables("exclusions", "column_order"), "equations/"),
-            "What was left out, by participant and reason (exclusions), and the category that each "
+            (*tables("people", "exclusions", "column_order"), "equations/"),
+            "Each person's group and covariates (people), what was left out, by participant and "
+            "reason (exclusions), and the category that each "
             "column was taken for where its name did not say (column_order).",
             arguments=lambda study: {
                 "lineup": study.lineup,
                 "datasets": study.datasets,
+                "people": study.index.people,
                 "exclusions": study.index.exclusions,
             },
             cost=costs.pooled,

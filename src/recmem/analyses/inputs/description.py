@@ -11,9 +11,10 @@ from recmem.models.lineup import Lineup
 
 
 def describe_data(
-    lineup: Lineup, datasets: list[DataSet], exclusions: pd.DataFrame
+    lineup: Lineup, datasets: list[DataSet], exclusions: pd.DataFrame, people: pd.DataFrame
 ) -> dict[str, Any]:
     return {
+        "people": people,
         "exclusions": exclusions,
         "column_order": column_order_table(lineup, datasets),
         "equations": equation_files(lineup, datasets),

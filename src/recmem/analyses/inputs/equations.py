@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pandas as pd
 import yaml
 
-from recmem.data.design import DataSet, levels
+from recmem.data.design import ONLY_GROUP, DataSet, levels
 from recmem.models.expression import Expression, in_order, parameter, substitute
 from recmem.models.files import write_model
 from recmem.models.lineup import Lineup
@@ -38,6 +38,8 @@ def equation_files(lineup: Lineup, datasets: Sequence[DataSet]) -> dict[str, str
         counts = pd.DataFrame([data.counts for data in own], columns=complete.categories)
         counts = counts.iloc[:, [column for tree in _in_data_order(models[0]) for column in tree]]
         counts.insert(0, "participant", [data.participant for data in own])
+        if any(data.group != ONLY_GROUP for data in own):
+            counts.insert(0, "group", [data.group for data in own], allow_duplicates=True)
         files[f"{place}/counts.csv"] = counts
     return files
 

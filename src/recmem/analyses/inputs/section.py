@@ -4,7 +4,9 @@ import pandas as pd
 
 from recmem.analyses.inputs.column_order import column_order_sentences
 from recmem.data.design import NEVER_TIMED, UNTIMED
+from recmem.data.names import person_names
 from recmem.fitting import records
+from recmem.fitting.tables import KEYS
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
 from recmem.presentation.tables import by_session
@@ -25,13 +27,13 @@ FRACTIONAL = (
 
 
 def cautions_section(results: Results) -> Section:
-    keys = ["session", "participant", "model"]
-    flagged = pd.concat([results.tables[name][[*keys, "flag"]] for name in ("fits", "parameters")])
+    flagged = pd.concat([results.tables[name][[*KEYS, "flag"]] for name in ("fits", "parameters")])
+    flagged = flagged.reset_index(drop=True).pipe(lambda own: own.assign(person=person_names(own)))
     rows = [
         [
             session,
             model_name(model),
-            *(str(own.participant[own.flag.str.contains(flag)].nunique()) for flag in FLAGS),
+            *(str(own.person[own.flag.str.contains(flag)].nunique()) for flag in FLAGS),
         ]
         for (session, model), own in flagged.groupby(["session", "model"], sort=False)
     ]
@@ -57,9 +59,9 @@ def cautions_section(results: Results) -> Section:
 def _by_reason(exclusions: pd.DataFrame) -> list[str]:
     lines = []
     for reason, own in exclusions.groupby("reason", sort=False):
-        people = own.participant.unique()
+        people = list(person_names(own).unique())
         who = f"participant{'s' * (len(people) > 1)} {', '.join(people)}"
-        if len(people) > 5 or not all(people):
+        if len(people) > 5 or not all(own.participant):
             who = f"{len(people):,} participant{'s' * (len(people) > 1)}"
         trials = own.trials.sum()
         lines.append(f"{reason}: {trials:,.10g} trial{'s' * int(trials != 1)} of {who}")

@@ -64,7 +64,7 @@ def mimicry_tables(
 def _by_participant(session: Session, models: Sequence[str]) -> pd.DataFrame:
     verdicts = {1.0: models[0], 0.5: TIED, 0.0: models[1]}
     rows = []
-    for row, participant in enumerate(session.participants):
+    for row, (group, participant) in enumerate(session.people):
         differences, observed = -np.diff(session.g2[row])[..., 0], -np.diff(session.observed[row])
         plain = float(np.diff(session.penalties["aic"][row])[0])
         cutoff = optimal_cutoff(differences, plain)
@@ -72,6 +72,7 @@ def _by_participant(session: Session, models: Sequence[str]) -> pd.DataFrame:
         rows.append(
             {
                 "session": session.name,
+                "group": group,
                 "participant": participant,
                 "recovery": recovery_rate(differences, plain),
                 "cutoff": cutoff,

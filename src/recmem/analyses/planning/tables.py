@@ -9,6 +9,7 @@ import pandas as pd
 
 from recmem.analyses.planning.settings import PlanningSettings
 from recmem.base.arrays import Floats
+from recmem.data.design import ONLY_GROUP
 from recmem.simulation.samples import Samples, joined
 from recmem.stats.choice import ALPHA, choice_shares, without_noise
 from recmem.stats.classical import Z_95, rate_interval, signed_rank_test
@@ -22,7 +23,7 @@ def planning_tables(
     (cells,) = joined(blocks).values()
     rates, errors = [], []
     for cell in settings.cells:
-        arrays = cells[cell.name]
+        arrays = cells[ONLY_GROUP, cell.name]
         tallies = {key: int(arrays[key,].sum()) for key in ("retried", "failed")}
         for size, criterion, model in product(
             sorted(set(settings.participants)), ("aic", "bic"), models

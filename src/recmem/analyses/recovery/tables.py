@@ -6,6 +6,7 @@ from itertools import product
 import pandas as pd
 
 from recmem.base.arrays import Floats
+from recmem.data.design import WHO
 from recmem.simulation.samples import Samples
 from recmem.simulation.sessions import sessions
 from recmem.stats.choice import choice_shares
@@ -25,8 +26,8 @@ def recovery_tables(
     for session, criterion in product(sessions(blocks, fits, models), ("aic", "bic")):
         scores = session.scores(criterion)
         rates = choice_shares(scores).mean(axis=1)
-        for participant, matrix in zip(session.participants, rates, strict=True):
-            individual += [(session.name, participant, criterion, *cell) for cell in cells(matrix)]
+        for person, matrix in zip(session.people, rates, strict=True):
+            individual += [(session.name, *person, criterion, *cell) for cell in cells(matrix)]
         levels = {"participant": rates, "group": choice_shares(scores.sum(axis=0))}
         for level, shares in levels.items():
             facts = scores.shape[1], session.retried, session.failed
@@ -35,7 +36,7 @@ def recovery_tables(
             ]
     columns = ["criterion", "generator", "chosen", "rate"]
     return {
-        "recovery": pd.DataFrame(individual, columns=["session", "participant", *columns]),
+        "recovery": pd.DataFrame(individual, columns=[*WHO, *columns]),
         "recovery_summary": pd.DataFrame(
             summary, columns=["session", "level", *columns, "replicates", "retried", "failed"]
         ),

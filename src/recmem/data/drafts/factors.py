@@ -6,12 +6,13 @@ import pandas as pd
 from recmem.base.text import quoted
 from recmem.data import cells
 from recmem.data.design import Task
-from recmem.data.drafts.roles import CONFIDENCE, MOST_LEVELS, RESPONSE, SCORE
+from recmem.data.drafts.roles import CONFIDENCE, MOST_LEVELS, RESPONSE, SCORE, TRUTH
 from recmem.data.drafts.sample import FILE, Sample, mentions
 
 MOST_NAMED_LEVELS = 24  # of a column whose name says that it is a factor
 MOST_UNNAMED_LEVELS = 4
 FEWEST_TRIALS = 10  # in a tree, which a column without such a name must leave
+MOSTLY_BETWEEN = 0.2  # the share of people within whom a condition must vary
 SELDOM = 0.1  # the share of rows that a factor must fill
 GROUP = ("group", "grp", "between", "cohort")
 CONDITION = ("condition", "cond", "factor", "manipulation", "iv")
@@ -53,6 +54,8 @@ def guess_factors(sample: Sample, task: Task, unstudied_codes: list[str]) -> Non
 
 
 def _could_be_factor(sample: Sample, name: str) -> bool:
+    if mentions(name, ("accuracy", "acc", *TRUTH)) and not is_named(name):
+        return False
     if sample.size(name) < 2 or sample.rows[name].notna().mean() < SELDOM:
         return False
     return (
@@ -73,10 +76,10 @@ def _roles_of(sample: Sample, name: str, new: pd.Series) -> tuple[list[str], str
         return [], "tells kinds of new item apart, which the built-in models cannot"
     if not sample.varies(name, person, ~new if studied_only else None) or _restarts(sample, name):
         return between_people(sample, name)
-    if not sample.varies(
-        name, [*person, *sample.roles.get("session", ())], ~new if studied_only else None
-    ):
-        return [], "changes only from session to session"
+    sittings = [*person, *sample.roles.get("session", ())]
+    own = sample.rows[~new if studied_only else slice(None)]
+    if (own.groupby(sittings, observed=True)[name].nunique() > 1).mean() < MOSTLY_BETWEEN:
+        return [], "varies within few people's sessions, so it is neither a group nor a condition"
     shared = len(lures & targets) > 1
     is_strength = mentions(name, STRENGTH) or {"weak", "strong"} <= set(map(cells.folded, targets))
     roles = ["strength"] if new.any() and not shared else ["strength"] * is_strength
