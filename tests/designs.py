@@ -33,7 +33,8 @@ designs = st.builds(
 
 
 def keys_of(design):
-    return {"task": design.task, "scale": design.scale, "trees": [vars(t) for t in design.trees]}
+    trees = [{k: v for k, v in vars(tree).items() if k != "levels"} for tree in design.trees]
+    return {"task": design.task, "scale": design.scale, "trees": trees}
 
 
 def data_of(design, counts=None, participant="p"):

@@ -16,7 +16,9 @@ from recmem.presentation.results import Results
 def fits_of(**g2):
     table = pd.DataFrame(g2).rename_axis("participant").reset_index()
     table = table.melt("participant", var_name="model", value_name="g2")
-    table = table.assign(session="all", df=3, p=0.5, n_parameters=2, trials=100, flag="")
+    table = table.assign(
+        session="all", group="all", df=3, p=0.5, n_parameters=2, trials=100, flag=""
+    )
     return table.assign(aic=table.g2 + 4, bic=table.g2 + 2 * math.log(100))
 
 

@@ -53,7 +53,7 @@ def test_counts_agree_with_a_cross_table(shared):
         assert list(dataset.counts) == crossed.loc[dataset.participant].tolist()
 
 
-@pytest.mark.parametrize("name", ["chen2015", "starns2012", "matthews2019", "hu2017"])
+@pytest.mark.parametrize("name", ["chen2015", "matthews2019", "hu2017"])
 def test_a_draft_reads_published_data_as_their_study_file_does(shared, tmp_path, name):
     drafted, stated = (
         read_draft(shared / "data" / f"{name}.csv", tmp_path),

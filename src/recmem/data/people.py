@@ -173,11 +173,11 @@ class Roster:
                     f"{self.origin}: 'exclude.participants' names {quoted(name)}, but nobody has "
                     "that label."
                 )
+            spelt = listed(person_name(group, name) for group in sorted(groups))
             if len(groups - {text for _, text, _ in self._stand_ins}) > 1:
                 raise InputError(
                     f"{self.origin}: 'exclude.participants' names {quoted(name)}, a label that "
-                    f"several groups use. Write {listed(person_name(g, name) for g in sorted(groups))} "
-                    "for the people you mean."
+                    f"several groups use. Write {spelt} for the people you mean."
                 )
         found: Exclusions = defaultdict(int)
         for (session, who, reason), trials in left_out.items():

@@ -76,9 +76,14 @@ def _roles_of(sample: Sample, name: str, new: pd.Series) -> tuple[list[str], str
         return [], "tells kinds of new item apart, which the built-in models cannot"
     if not sample.varies(name, person, ~new if studied_only else None) or _restarts(sample, name):
         return between_people(sample, name)
-    sittings = [*person, *sample.roles.get("session", ())]
     own = sample.rows[~new if studied_only else slice(None)]
-    if (own.groupby(sittings, observed=True)[name].nunique() > 1).mean() < MOSTLY_BETWEEN:
+    sessions = own.groupby(sample.column("session") or (lambda _: ""), observed=True)
+    shares = (
+        (rows.groupby(person, observed=True)[name].nunique() > 1).mean()
+        for _, rows in sessions
+        if rows[name].nunique() > 1
+    )
+    if min(shares, default=0) < MOSTLY_BETWEEN:
         return [], "varies within few people's sessions, so it is neither a group nor a condition"
     shared = len(lures & targets) > 1
     is_strength = mentions(name, STRENGTH) or {"weak", "strong"} <= set(map(cells.folded, targets))

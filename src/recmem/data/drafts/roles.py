@@ -10,6 +10,7 @@ from recmem.data.design import SIDES, STIMULI, Task
 from recmem.data.drafts.sample import FILE, Sample, mentions, words
 
 MOST_LEVELS = 8
+LONGEST = 20  # a scale of more points is binned
 # Words in a column's name that hint at its role, the most telling first.
 STIMULUS = ("stimulus", "isold", "old", "oldnew", "status", "target", "type", "side", "stim")
 RESPONSE = ("response", "resp", "answer", "given", "choice", "decision", "keys", "key")
@@ -135,7 +136,9 @@ def _tells_response(sample: Sample, name: str, response: str) -> bool:
     if not sample.is_numeric(name):
         return not sample.varies(response, [name])
     by_response = sample.numbers(name).groupby(sample.rows[response], observed=True)
-    return bool(by_response.quantile(0.99).min() <= by_response.quantile(0.01).max())
+    top, bottom = (by_response.quantile(q, interpolation="nearest") for q in (0.99, 0.01))
+    gap = bottom.max() - top.min()
+    return bool(gap > 0 or (gap == 0 and sample.size(name) > LONGEST))  # a slider's middle is both
 
 
 def sides(sample: Sample) -> pd.Series:

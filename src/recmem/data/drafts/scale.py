@@ -9,10 +9,9 @@ import pandas as pd
 from recmem.base import limits
 from recmem.base.text import quoted
 from recmem.data import cells
-from recmem.data.drafts.roles import by_word, relation, sides
+from recmem.data.drafts.roles import LONGEST, by_word, relation, sides
 from recmem.data.drafts.sample import Sample, words
 
-LONGEST = 20  # a scale of more points is binned
 BINNED = 6
 MANY = 200  # trials, among which every point of a scale turns up
 SURENESS = (
