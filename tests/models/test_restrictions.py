@@ -117,10 +117,6 @@ def test_awkward_labels_give_distinct_parameters():
     assert sum(name.startswith("mu") for name in model.coordinates) == 2
 
 
-@pytest.mark.parametrize(
-    ("family", "design", "message"),
-    [("2htm", design_of("old-new", 5), "even scale"), ("dpsd", PICTURE, "old-new")],
-)
-def test_a_family_says_why_it_refuses_a_design(family, design, message):
-    with pytest.raises(InputError, match=message):
-        recmem.simulate(family, {}, 10, **keys_of(design))
+def test_a_family_says_why_it_refuses_a_design():
+    with pytest.raises(InputError, match="old-new"):
+        recmem.simulate("dpsd", {}, 10, **keys_of(PICTURE))

@@ -82,9 +82,8 @@ def _estimates(engine: Engine, point: Floats, values: Floats, totals: Floats) ->
             near = min(value - lower, upper - value) < NEAR_BOUND
             flag = records.BOUND if near or quantity.expression in held else ""
         if quantity.reported:
-            yield Estimate(
-                name, quantity.symbol, quantity.strength, quantity.condition, value, flag
-            )
+            labels = quantity.symbol, quantity.strength, quantity.condition
+            yield Estimate(name, *labels, value, flag, levels=quantity.levels)
 
 
 def with_intervals(lineup: Lineup, fitted: Sequence[Record]) -> list[Record]:

@@ -1,5 +1,6 @@
 """Finding the point of a model that has given parameter values, or that mimics another model."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -32,16 +33,14 @@ def locate(engine: Engine, wanted: Mapping[str, Floats], counts: Floats) -> Floa
 def shared_values(source: Engine, points: Floats, target: Engine) -> dict[str, Floats]:
     """The source's value for each quantity of the target that means the same, or is part of one."""
     values = source.quantities(points).T
-    known = {
-        (quantity.symbol, quantity.strength, quantity.condition): value
-        for quantity, value in zip(source.model.quantities.values(), values, strict=True)
-    }
+    known = defaultdict(list)
+    for quantity, value in zip(source.model.quantities.values(), values, strict=True):
+        known[quantity.symbol].append((quantity, value))
     return {
-        name: known[key]
-        for name, q in target.model.quantities.items()
-        for strength in ("", q.strength)
-        for condition in ("", q.condition)
-        if (key := (q.symbol, strength, condition)) in known
+        name: value
+        for name, wanted in target.model.quantities.items()
+        for quantity, value in known[wanted.symbol]
+        if quantity.covers(wanted)
     }
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
+from recmem.models.equations import Levels
 
 BOUND, FIXED, SPARSE = "bound", "fixed", "sparse"
 FRACTIONAL = "fractional counts"
@@ -21,6 +22,7 @@ class Estimate:
     flag: str
     lower: float = float("nan")
     upper: float = float("nan")
+    levels: Levels = ()  # the factors by which it varies, each with its level
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from recmem.base.errors import InputError
 from recmem.data.design import Design, Tree
 from recmem.models.equations import Equations, Range
 from recmem.models.expression import ONE, ZERO, Expression, Term, pnorm, sqrt
-from recmem.models.names import Parameters, Sharing
+from recmem.models.names import Parameters
+from recmem.models.variation import Variation
 
 MEAN = Range(-math.inf, math.inf, (0.2, 2.5))
 POSITIVE_MEAN = Range(0, math.inf, (0.05, 3))
@@ -18,11 +19,11 @@ SPREAD = Range(0.001, math.inf, (0.8, 2))
 
 def unequal_variance(
     design: Design,
-    sharing: Sharing = "memory",
+    variation: Variation,
     spread: Literal["one", "shared", "by strength"] = "shared",
 ) -> Equations:
     """The UVSD: new items are N(0, 1) and studied items N(mu, sigma)."""
-    names = Parameters(design, sharing)
+    names = Parameters(design, variation)
     trees = []
     for tree in design.trees:
         mu, sigma = ZERO, ONE
@@ -38,9 +39,9 @@ def unequal_variance(
     return names.equations(trees)
 
 
-def dual_process(design: Design, sharing: Sharing = "memory") -> Equations:
+def dual_process(design: Design, variation: Variation) -> Equations:
     """The DPSD: a studied item is recollected, with the surest "old", or else it is familiar."""
-    names = _old_new_parameters(design, sharing)
+    names = _old_new_parameters(design, variation)
     trees = []
     for tree in design.trees:
         recollected, mu = ZERO, ZERO
@@ -52,9 +53,9 @@ def dual_process(design: Design, sharing: Sharing = "memory") -> Equations:
     return names.equations(trees)
 
 
-def mixture(design: Design, sharing: Sharing = "memory") -> Equations:
+def mixture(design: Design, variation: Variation) -> Equations:
     """A studied item is N(mu, 1) with probability w, and otherwise the weaker N(mu2, 1)."""
-    names = _old_new_parameters(design, sharing)
+    names = _old_new_parameters(design, variation)
     trees = []
     for tree in design.trees:
         attended, mu, mu2 = ONE, ZERO, ZERO
@@ -69,17 +70,17 @@ def mixture(design: Design, sharing: Sharing = "memory") -> Equations:
     return names.equations(trees)
 
 
-def _old_new_parameters(design: Design, sharing: Sharing) -> Parameters:
+def _old_new_parameters(design: Design, variation: Variation) -> Parameters:
     if design.task != "old-new":
         raise InputError("this family is defined for `task: old-new` only. Use uvsd for 2AFC.")
-    return Parameters(design, sharing)
+    return Parameters(design, variation)
 
 
 def _criteria(names: Parameters, tree: Tree) -> list[Expression]:
     count = names.design.scale - 1
     gap = 3 / count
     criteria = [
-        names.response(f"c{k + 1}", Range(-math.inf, math.inf, (low, low + gap)), tree)
+        names.response(f"c{k + 1}", Range(-math.inf, math.inf, (low, low + gap)), tree, "c")
         for k in range(count)
         for low in [k * gap - 1.3]
     ]

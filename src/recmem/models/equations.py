@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from recmem.data.design import crossed
 from recmem.models.expression import Expression
+
+Levels = tuple[tuple[str, str], ...]  # factors of the design, each with one of its levels
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,19 @@ class Quantity:
     range: Range
     symbol: str
     strength: str = ""
-    condition: str = ""
+    levels: Levels = ()  # of the factors by which it varies
     reported: bool = True
     memory: bool = False  # it describes memory, and so holds on any rating scale
+    part_of: str = ""  # the distribution that it shapes, or "c" for a criterion
+
+    @property
+    def condition(self) -> str:
+        return crossed(level for _, level in self.levels)
+
+    def covers(self, other: "Quantity") -> bool:
+        """Whether this one means the same as another model's, or stands for it among others."""
+        alike = self.symbol == other.symbol and self.strength in ("", other.strength)
+        return alike and set(self.levels) <= set(other.levels)
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations, compress, permutations
+from itertools import combinations, permutations
 
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet
 from recmem.models.recipe import Recipe
 
 PAPER_PAIR = {"2htm", "uvsd"}
-PAPER_EXTRAS = ("evsd", "uvsd-extended", "2htm-dn0")
+PAPER_EXTRAS = {"evsd": "uvsd", "uvsd-extended": "uvsd", "2htm-dn0": "2htm"}  # with their parents
 NESTED_FAMILIES = {
     ("evsd", "uvsd"),
     ("evsd", "dpsd"),
@@ -18,7 +18,7 @@ NESTED_FAMILIES = {
     ("2htm-dn0", "2htm"),
     ("2htm", "2htm-free"),
 }
-NESTED_SHARING = {("memory", "nothing"), ("everything", "memory")}
+SHARING = ("everything", "memory", "nothing")  # each is nested in the next
 SHARING_SUFFIX = {"nothing": "-unshared", "everything": "-shared"}
 
 
@@ -45,7 +45,7 @@ class Lineup:
     def threshold_model(self) -> str:
         """Whose states the analysis of response times uses: the 2HTM, or else a variant."""
         variants = [recipe for recipe in self.named if recipe.family.startswith("2htm")]
-        plain = [recipe for recipe in variants if recipe == Recipe(recipe.name, "2htm")]
+        plain = [recipe for recipe in variants if recipe.family == "2htm" and _is_plain(recipe)]
         return next((recipe.name for recipe in (*plain, *variants)), "")
 
     @property
@@ -76,38 +76,87 @@ class Lineup:
             recipe.check_names(datasets)
 
     def applies(self, recipe: Recipe, data: DataSet) -> bool:
-        """An added model is left out where the design makes it the same as its parent."""
+        """An added model is left out where the design makes it the same as a named one."""
         if recipe in self.named or data.design is None:
             return True
-        own = replace(data.design, trees=tuple(compress(data.design.trees, data.filled_trees)))
-        if recipe.sharing != "memory":
-            return len(own.conditions) > 1
-        return recipe.family != "uvsd-extended" or len(own.strengths) > 1
+        if recipe.sharing == "memory" and recipe.family != "uvsd-extended":
+            return True
+        related = {name for pair in self.nested if recipe.name in pair for name in pair}
+        sizes = {len(r.build(data).coordinates) for r in self.named if r.name in related}
+        return len(recipe.build(data).coordinates) not in sizes
 
 
 def line_up(named: Sequence[Recipe], nested: Sequence[tuple[str, str]] = ()) -> Lineup:
-    plain = [recipe for recipe in named[:2] if recipe == Recipe(recipe.name, recipe.family)]
-    added = [
-        Recipe(recipe.name + SHARING_SUFFIX[sharing], recipe.family, sharing)
+    """An added model inherits `by` from the named one that it comes from."""
+    plain = list(filter(_is_plain, named[:2]))
+    wanted = [
+        replace(recipe, name=recipe.name + SHARING_SUFFIX[sharing], sharing=sharing)
         for recipe in plain
         for sharing in ("nothing", "everything")
     ]
-    if {recipe.family for recipe in plain} == PAPER_PAIR:
-        added += [Recipe(family, family) for family in PAPER_EXTRAS]
-    taken = {recipe.name for recipe in named}
-    added = [recipe for recipe in added if recipe.name not in taken]
-    evident = [(a.name, b.name) for a, b in permutations([*named, *added], 2) if _within(a, b)]
-    return Lineup(tuple(named), tuple(added), tuple(dict.fromkeys([*evident, *nested])))
+    if (parents := {recipe.family: recipe for recipe in plain}).keys() == PAPER_PAIR:
+        wanted += [
+            replace(parents[of], name=name, family=name) for name, of in PAPER_EXTRAS.items()
+        ]
+    every = list(named)
+    for recipe in wanted:
+        if not any(recipe.name == other.name or _same(recipe, other) for other in every):
+            every.append(recipe)
+    evident = [(a.name, b.name) for a, b in permutations(every, 2) if _within(a, b)]
+    added = tuple(every[len(named) :])
+    return Lineup(tuple(named), added, tuple(dict.fromkeys([*evident, *nested])))
+
+
+def _is_plain(recipe: Recipe) -> bool:
+    return recipe == Recipe(recipe.name, recipe.family, by=recipe.by)
+
+
+def _alike_but(first: Recipe, second: Recipe, *fields: str) -> bool:
+    ignored = ("name", "restrictions_origin", *fields)
+    return replace(first, **{field: getattr(second, field) for field in ignored}) == second
+
+
+def _varies_less(first: Recipe, second: Recipe) -> bool:
+    """Whether none of the first's parameters varies with a factor that the second's does not."""
+    if not (first.by or second.by):
+        return SHARING.index(first.sharing) <= SHARING.index(second.sharing)
+    factors = {factor for _, stated in (*first.by, *second.by) for factor in stated}
+    own, other = first.factors_by_symbol(factors), second.factors_by_symbol(factors)
+    return all(own[symbol] <= other[symbol] for symbol in own.keys() & other)
+
+
+def _same(first: Recipe, second: Recipe) -> bool:
+    return (
+        _alike_but(first, second, "by", "sharing")
+        and _varies_less(first, second)
+        and _varies_less(second, first)
+    )
 
 
 def _within(restricted: Recipe, general: Recipe) -> bool:
     """Whether one recipe is the other with a single kind of constraint added."""
-    alike = replace(restricted, name=general.name, restrictions_origin=general.restrictions_origin)
     if restricted.constraints > general.constraints:
-        return replace(alike, restrictions=general.restrictions) == general
-    if (restricted.sharing, general.sharing) in NESTED_SHARING:
-        return replace(alike, sharing=general.sharing) == general and not general.restrictions
-    families = (restricted.family, general.family)
-    return families in NESTED_FAMILIES and replace(
-        alike, family=general.family
-    ) == general == Recipe(general.name, general.family)
+        return _alike_but(restricted, general, "restrictions")
+    sharing = restricted.sharing, general.sharing
+    if _alike_but(restricted, general, "by", "sharing"):
+        # An added model is tested against those that it is the one next step from.
+        if sharing == ("everything", "memory"):
+            adjacent = _same(restricted, replace(general, sharing="everything"))
+        elif sharing == ("memory", "nothing"):
+            adjacent = _same(replace(restricted, sharing="nothing"), general)
+        else:
+            adjacent = sharing == ("memory", "memory")
+        # A restriction on mu_a means nothing where mu has no conditions.
+        return (
+            adjacent
+            and bool(general.file or not general.restrictions)
+            and _varies_less(restricted, general)
+            and not _varies_less(general, restricted)
+        )
+    return (
+        (restricted.family, general.family) in NESTED_FAMILIES
+        and _is_plain(restricted)
+        and _is_plain(general)
+        and _varies_less(restricted, general)
+        and _varies_less(general, restricted)
+    )

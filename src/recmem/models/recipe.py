@@ -1,23 +1,27 @@
 """How to build a model for any participant: a family or a file, with bounds and restrictions."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import lru_cache
-from itertools import combinations, compress, permutations
+from itertools import chain, combinations, compress, permutations
 
+from recmem.base import limits
 from recmem.base.errors import InputError
-from recmem.data.design import DataSet, Design
+from recmem.data.design import STIMULI, DataSet, Design, Tree
 from recmem.models.bounds import new_parameters, with_bounds
-from recmem.models.columns import Order, match_columns
+from recmem.models.columns import Order
+from recmem.models.conditions import Placement, place, spread
 from recmem.models.equations import Equations, Range, Restriction
 from recmem.models.expression import Expression, parameter_names
 from recmem.models.families import FAMILIES
 from recmem.models.files import parse_model
 from recmem.models.model import Model, restricted_model
-from recmem.models.names import Sharing, typeable
+from recmem.models.names import typeable
 from recmem.models.restrictions import spelt_out
 from recmem.models.syntax import parse_restrictions
+from recmem.models.variation import EVERY_FACTOR, By, Sharing, Variation
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Recipe:
     restrictions: tuple[str, ...] = ()
     restrictions_origin: str = "restrictions"
     order: Order | None = None
+    by: By = ()
 
     @property
     def is_drawable(self) -> bool:
@@ -40,18 +45,31 @@ class Recipe:
     def build(self, data: DataSet) -> Model:
         """A family sees only the trees that this participant has, whoever else is in the file."""
         if not self.family:
-            return _from_file(self, data.categories)
+            return _from_file(self, _layout(data))
         return _from_family(self, self._design(data), data.filled_trees)
 
     def check_names(self, datasets: Iterable[DataSet]) -> None:
-        """Bounds and restrictions may name what some participants lack, but not what all do."""
-        if self.family:
-            designs = dict.fromkeys(map(self._design, datasets))
-            ranges = {k: r for d in designs for k, r in self._equations(d).ranges.items()}
-            ranges |= self._new_ranges(ranges)
-            with_bounds(ranges, self._bounds, f"Model {self.name}")
-            for restriction in self._restrictions:
-                spelt_out(restriction, ranges)
+        """Its keys may name what some participants lack, but not what all do."""
+        layouts = {(data.design, data.repeats): data for data in datasets}
+        factors = {f: None for pair in layouts for own in pair if own for f in own.factors}
+        if not self.family:
+            symbols = list(self.file_equations().ranges) if self.by else []
+            with self._named():
+                self._variation.check(symbols, factors)
+            return
+        every = [self._equations(self._design(data)) for data in layouts.values()]
+        reported = [q for equations in every for q in equations.quantities.values() if q.reported]
+        symbols = [q.symbol for q in reported if q.expression.operation == "parameter"]
+        symbols += [q.part_of for q in reported if q.part_of]
+        with self._named():
+            self._variation.check(dict.fromkeys(symbols), factors)
+        ranges = {
+            name: allowed for equations in every for name, allowed in equations.ranges.items()
+        }
+        ranges |= self._new_ranges(ranges)
+        with_bounds(ranges, self._bounds, f"Model {self.name}")
+        for restriction in self._restrictions:
+            spelt_out(restriction, ranges)
 
     @property
     def constraints(self) -> set[tuple[str, Expression, Expression]]:
@@ -70,6 +88,14 @@ class Recipe:
         written = set(parameter_names([t for r in self._restrictions for t in r.terms]))
         written |= {name for key in self._bounds for name in (key, *matching(names, key))}
         return [name for name in names if written & {name, typeable(name)}]
+
+    def placement(self, data: DataSet) -> Placement:
+        return place(self.file_equations(), data, self.file, self.order)
+
+    def factors_by_symbol(self, named: Collection[str]) -> dict[str, frozenset[str]]:
+        """By which of the `named` factors each symbol varies. Any others count as one more, ""."""
+        factors = tuple(sorted({"", *map(str.casefold, named)} - {EVERY_FACTOR}))
+        return _factors_by_symbol(replace(self, name=""), factors)
 
     def file_equations(self) -> Equations:
         return parse_model(self.text, self.file, self._bounds, self._restrictions)
@@ -93,18 +119,50 @@ class Recipe:
             )
         return data.design
 
+    @property
+    def _variation(self) -> Variation:
+        return Variation(self.by, self.sharing)
+
     def _equations(self, design: Design) -> Equations:
+        with self._named():
+            return FAMILIES[self.family](design, self._variation)
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
         try:
-            return FAMILIES[self.family](design, self.sharing)
+            yield
         except InputError as error:
             raise InputError(f"Model {self.name}: {error}") from None
 
 
+def _layout(data: DataSet) -> DataSet:
+    """What everyone with the same columns has in common."""
+    return DataSet("", "", (), data.categories, data.design, repeats=data.repeats)
+
+
 @lru_cache(maxsize=256)
-def _from_file(recipe: Recipe, categories: tuple[str, ...]) -> Model:
-    equations = recipe.file_equations()
-    columns = match_columns(equations, categories, recipe.file, "the data", recipe.order)
-    return restricted_model(recipe.name, equations, recipe._restrictions, columns)
+def _factors_by_symbol(recipe: Recipe, factors: tuple[str, ...]) -> dict[str, frozenset[str]]:
+    cell = tuple((factor, "x") for factor in factors)
+    if not recipe.family:
+        symbols = recipe.file_equations().ranges
+        return {s: frozenset(dict(recipe._variation.levels(cell, [s], cell))) for s in symbols}
+    # The scales and tasks that between them have every parameter which `by` could name.
+    scale = 5 if recipe.family.startswith("2htm") else limits.SCALE
+    found: dict[str, frozenset[str]] = {}
+    for task, stimuli in STIMULI.items():
+        trees = tuple(Tree(stimulus, "", "x", ("x",) * len(factors)) for stimulus in stimuli)
+        with suppress(InputError):  # it shows again, with the model's name, if the study meets it
+            quantities = recipe._equations(Design(task, scale, trees, factors)).quantities.values()
+            found |= {q.symbol: frozenset(dict(q.levels)) for q in quantities if q.reported}
+    return found
+
+
+@lru_cache(maxsize=256)
+def _from_file(recipe: Recipe, layout: DataSet) -> Model:
+    written = recipe.file_equations()
+    placement = place(written, layout, recipe.file, recipe.order)
+    equations = spread(written, recipe._restrictions, placement, recipe._variation, recipe.file)
+    return restricted_model(recipe.name, equations, (), list(chain(*placement.copies)))
 
 
 @lru_cache(maxsize=256)
@@ -118,9 +176,7 @@ def _from_family(recipe: Recipe, design: Design, filled: tuple[bool, ...]) -> Mo
     ]
     ranges = {**equations.ranges, **new}
     bounds = {
-        key: limits
-        for key, limits in recipe._bounds.items()
-        if key in ranges or matching(ranges, key)
+        key: pair for key, pair in recipe._bounds.items() if key in ranges or matching(ranges, key)
     }
     ranges = with_bounds(ranges, bounds, f"Model {recipe.name}")
     columns = [c for c in range(len(design.categories)) if filled[c // design.scale]]

@@ -19,6 +19,7 @@ class ModelSettings(Settings):
     file: Label | None = None
     bounds: dict[Label, tuple[float, float]] = Field(default_factory=dict)
     restrictions: Labels = ()  # a list, or the name of a file with one a line
+    by: dict[Label, Labels] = Field(default_factory=dict)
     order: Order | None = None
 
     @model_validator(mode="before")
@@ -56,4 +57,5 @@ class ModelSettings(Settings):
             restrictions=lines,
             restrictions_origin=where if lines else Recipe.restrictions_origin,
             order=self.order,
+            by=tuple(sorted(self.by.items())),
         )

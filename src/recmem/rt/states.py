@@ -16,14 +16,19 @@ def detection_probabilities(record: Record) -> Floats:
     """For each category, Do·δo(k) / P(response) if it is correct for a studied item, or else 0."""
     design = record.data.design
     assert design  # the 2HTM cannot be fitted without one
-    value = {(e.symbol, e.strength, e.condition): e.estimate for e in record.estimates}
     levels = design.scale // 2
     expected = record.expected.reshape(-1, design.scale)
     detected = np.zeros(expected.shape)
     for row, tree in enumerate(design.trees):
         if tree.studied and expected[row].any():
-            delta_o = [value.get((f"delta_o{k + 1}", "", tree.condition), 1) for k in range(levels)]
-            detected[row, levels:] = value["Do", tree.strength, ""] * np.array(delta_o)
+            cell = set(zip(design.factors, tree.levels, strict=False))
+            value = {
+                e.symbol: e.estimate
+                for e in record.estimates
+                if e.strength in ("", tree.strength) and cell.issuperset(e.levels)
+            }
+            delta_o = [value.get(f"delta_o{k + 1}", 1) for k in range(levels)]
+            detected[row, -levels:] = value["Do"] * np.array(delta_o)
             detected[row] = detected[row, :: -1 if tree.stimulus == "left" else 1]
     if np.isnan(detected).any():  # the design does not identify the state
         return np.full(expected.size, np.nan)

@@ -55,10 +55,9 @@ def draw_models(
     figure.set_size_inches(PAGE, 1.8 * len(rows) + 0.3)
     strips = figure.subfigures(len(rows), squeeze=False).flat
     for strip, ((session, own), model) in zip(strips, rows, strict=True):
-        # The first condition stands for all; Table 1 has the others.
-        condition = (levels(own.condition[own.condition != ""]) or [""])[0]
-        own = own[own.condition.isin(["", condition])]
+        own = _first_condition(own)
         means, remark = Means(own[own.model == model]), ""
+        condition = max(means.rows.condition, key=len)
         if model in threshold:
             axes, beside = strip.subplots(1, 2, width_ratios=[4, 1])
             _trees(axes, means, task)
@@ -69,6 +68,12 @@ def draw_models(
                 remark = "σ has no estimate and is drawn as 1"
             _distributions(axes := strip.subplots(), means, task)
         title(axes, model_name(model), session_title(session), condition, remark)
+
+
+def _first_condition(means: pd.DataFrame) -> pd.DataFrame:
+    """It stands for all, and Table 1 has the others. Each symbol may vary by other factors."""
+    symbols = means.groupby(["model", "symbol", "strength"]).condition
+    return means[means.condition == symbols.transform(lambda labels: levels(labels)[0])]
 
 
 def _distributions(axes: Axes, means: Means, task: Task) -> None:
@@ -132,6 +137,8 @@ def _trees(axes: Axes, means: Means, task: Task) -> None:
         (g, f"{high} γ{'' if forced else 'o'}"),
         ("1 − g", f"{low} γ{'' if forced else 'n'}"),
     ]
+    if odd := "u" in set(means.rows.symbol):
+        guess = [(valued("u", means("u")), "midpoint"), ("1 − u", guess)]
     trees: dict[str, list[Branch]]
     if forced:
         trees = {
@@ -149,11 +156,11 @@ def _trees(axes: Axes, means: Means, task: Task) -> None:
         }
     for place, (name, branches) in enumerate(trees.items()):
         left = 0.06 + 0.53 * place
-        middle, _ = _fork(axes, branches, left, left + 0.35, 0, 3 if forced and not place else 2)
+        middle, _ = _fork(axes, branches, left, left + 0.35, 0, 2 + odd + (forced and not place))
         axes.text(left - 0.005, middle, name, ha="right", va="center", size=7)
     detections = [valued(with_labels("Do", s), means("Do", s)) for s in means.strengths]
-    axes.text(0, -3.55, textwrap.fill(",  ".join(detections), 100), size=7, va="top")
-    axes.set(xlim=(0, 1.04), ylim=(-4.1, 0.6))
+    axes.text(0, -3.55 - odd, textwrap.fill(",  ".join(detections), 100), size=7, va="top")
+    axes.set(xlim=(0, 1.04), ylim=(-4.1 - odd, 0.6))
     axes.set_axis_off()
 
 

@@ -18,7 +18,7 @@ from recmem.presentation.terms import model_name, symbol_name, with_labels
 LOOSE = "†"
 MOST_GROUP_COLUMNS = 6
 SERIES = re.compile(r"(delta_[on]|gamma(?:_[on])?|c)\d+")
-PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "delta_o", "delta_n"]
+PAPER_ORDER = ["Do", "Dn", "R", "w", "mu", "mu2", "sigma", "g", "u", "delta_o", "delta_n"]
 
 
 def table1_files(**arguments: Any) -> list[str]:

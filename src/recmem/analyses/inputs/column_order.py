@@ -14,13 +14,12 @@ def column_order_table(lineup: Lineup, datasets: Sequence[DataSet]) -> pd.DataFr
     rows = []
     for recipe in (recipe for recipe in lineup.named if recipe.file):
         for data in {data.categories: data for data in datasets}.values():
-            model = recipe.build(data)
-            if model.equations.labels and not places_by_name(model.equations, data.categories):
+            equations, placement = recipe.file_equations(), recipe.placement(data)
+            if equations.labels and not places_by_name(equations, placement.names):
+                taken = sorted(zip(placement.copies[0], equations.labels, strict=True))
                 rows += [
-                    (recipe.name, place + 1, data.categories[place], *labels)
-                    for place, labels in sorted(
-                        zip(model.columns, model.equations.labels, strict=True)
-                    )
+                    (recipe.name, place + 1, placement.names[place], *labels)
+                    for place, (_, labels) in enumerate(taken)
                 ]
     return pd.DataFrame(rows, columns=["model", "position", "column", "tree", "category"])
 
