@@ -56,11 +56,11 @@ def planned_data(pilot: DataSet, cell: Cell, recipes: tuple[Recipe, ...]) -> Dat
             _check_free_of_scale(recipe, pilot)
     trials = dict.fromkeys(compress(pilot.design.trees, pilot.filled_trees), cell.trials)
     if cell.new_share is not None:
-        studied = [tree.condition for tree in trials if tree.studied]
+        studied = [(tree.condition, tree.levels) for tree in trials if tree.studied]
         for condition in dict.fromkeys(studied):
             new = studied.count(condition) * cell.trials * cell.new_share / (1 - cell.new_share)
-            trials[Tree(STIMULI[pilot.design.task][-1], "", condition)] = round(new)
-    design = Design(pilot.design.task, cell.scale or pilot.design.scale, tuple(trials))
+            trials[Tree(STIMULI[pilot.design.task][-1], "", *condition)] = round(new)
+    design = replace(pilot.design, scale=cell.scale or pilot.design.scale, trees=tuple(trials))
     counts = tuple(n * (rating == 0) for n in trials.values() for rating in range(design.scale))
     return replace(pilot, counts=counts, categories=design.categories, design=design)
 
