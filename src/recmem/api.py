@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
+from recmem.base.text import listed
 from recmem.data.source import Source
+from recmem.models.columns import match_columns
 from recmem.models.families import FAMILIES
-from recmem.models.settings import ModelSettings
+from recmem.models.settings import UNNAMED, ModelSettings, is_equations
 from recmem.simulation import resampling
 from recmem.simulation.designs import blank_data
 from recmem.simulation.people import stated_people
@@ -26,29 +29,59 @@ Model = str | Mapping[str, Any] | ModelSettings  # whatever a study file's `mode
 def load_study(path: str | Path | None = None, *, seed: int = SEED, **keys: Any) -> Analysis:
     """Read a study file, or make a study from its keys. `trials` or `counts` may be a DataFrame."""
     values, frame = (read_yaml(Path(path)) if path else {}) | keys, None
+    if is_array := isinstance(values.get("counts"), np.ndarray | list | tuple):
+        values["counts"] = _as_table(values["counts"])
     for key in ("trials", "counts"):
         if isinstance(values.get(key), pd.DataFrame):
             frame, values[key] = values[key], f"the table of {key}"
     if frame is not None and "simulated" in frame and frame["simulated"].eq(True).all():
         values["simulated"] = True
     origin, name = (str(path), Path(path).stem) if path else ("The study", "study")
-    return Analysis(validated(Study, values, origin), name, origin, seed, frame)
+    analysis = Analysis(validated(Study, values, origin), name, origin, seed, frame)
+    if is_array and frame is not None:
+        _check_array_order(analysis.study.models, list(frame.columns))
+    return analysis
+
+
+def _as_table(counts: ArrayLike) -> pd.DataFrame:
+    """With R's names for columns that have none, so that they match a model by position."""
+    rows = np.atleast_2d(np.asarray(counts, dtype=object))
+    if rows.ndim > 2 or not all(map(np.isscalar, rows.flat)):
+        raise InputError("Give the counts as one row of numbers, or as rows of the same length.")
+    return pd.DataFrame(rows, columns=[f"V{place + 1}" for place in range(rows.shape[1])])
+
+
+def _check_array_order(models: Sequence[ModelSettings], columns: list[str]) -> None:
+    """Whoever types an array under their equations follows them, and sees no report to warn."""
+    for recipe in (model.recipe("The study") for model in models if not model.order):
+        if recipe.file and (names := (equations := recipe.file_equations()).categories):
+            places = match_columns(equations, columns, recipe.file, "the array")
+            if list(places) != sorted(places) and not all(map(str.isdecimal, names)):
+                by_tree = [name for _, name in sorted(zip(places, names, strict=True))]
+                raise InputError(
+                    f"Model {recipe.name} lists its categories as {listed(names)}, and MPTinR "
+                    f"would sort them as {listed(by_tree)}. Pass a DataFrame whose columns name "
+                    "them, or give the model order='tree' if the array is sorted."
+                )
 
 
 def load_model(source: str | Path, **keys: Any) -> ModelSettings:
-    """A built-in family or a model file, with any `name`, `bounds` and `restrictions`."""
-    kind = "family" if str(source).lower() in FAMILIES else "file"
-    values = {"name": Path(source).stem, kind: source} | keys
-    model = validated(ModelSettings, values, f"Model {source}")
-    if (recipe := model.recipe(str(source))).file:
+    """A built-in family, a model file or its text, with any other keys of a model."""
+    if is_equations(source):
+        origin, values = "The model", {"name": UNNAMED, "equations": source}
+    else:
+        kind = "family" if str(source).lower() in FAMILIES else "file"
+        origin, values = f"Model {source}", {"name": Path(source).stem, kind: source}
+    model = validated(ModelSettings, values | keys, origin)
+    if (recipe := model.recipe(origin)).file:
         recipe.file_equations()  # so that a mistake in the file shows here
     return model
 
 
 def fit(
-    models: Model | Sequence[Model], counts: pd.DataFrame | str | Path, **keys: Any
+    models: Model | Sequence[Model], counts: pd.DataFrame | ArrayLike | Path, **keys: Any
 ) -> Analysis:
-    """Fit models to a table with a row per participant and a column per category."""
+    """Fit models to a table or an array with a row per participant and a column per category."""
     return load_study(models=models, counts=counts, **keys)
 
 

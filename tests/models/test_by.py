@@ -1,46 +1,22 @@
 """Parameters that vary with chosen factors, and the midpoint of an odd scale."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
 from designs import data_of, design_of, engine_for
+from factorial import CELLS, crossed_design, from_file, recipe, repeated
 from scipy.stats import norm
 
 from recmem.analyses.inputs.equations import model_text
 from recmem.base.errors import InputError
-from recmem.data.design import DataSet, Design, Repeats, Tree, crossed
+from recmem.data.design import crossed
 from recmem.fitting.describe import fit_records
 from recmem.fitting.engine import engine_of
 from recmem.fitting.starts import generic_points
 from recmem.models.expression import substitute
 from recmem.models.lineup import line_up
-from recmem.models.settings import ModelSettings
 from recmem.rt.states import detection_probabilities
-
-# Both factors have the same labels, so a label alone cannot tell which one is meant.
-CELLS = list(product("12", "12"))
-ONE_HTM = "old hit D+(1-D)*g\nold miss (1-D)*(1-g)\nnew fa (1-D)*g\nnew cr D+(1-D)*(1-g)\n"
-
-
-def crossed_design(scale):
-    trees = (Tree(stimulus, "", crossed(c), c) for c in CELLS for stimulus in ("old", "new"))
-    return Design("old-new", scale, tuple(trees), ("Time", "mood"))
-
-
-def recipe(name, **keys):
-    return ModelSettings(name=name, **keys).recipe("study")
-
-
-def from_file(name="m", **keys):
-    return replace(recipe(name, family="uvsd", **keys), family="", file="m.eqn", text=ONE_HTM)
-
-
-def repeated(counts):
-    repeats = Repeats(("Time", "mood"), tuple(CELLS), ("cr", "fa", "hit", "miss"))
-    names = tuple(f"{cell}_{name}" for cell in repeats.conditions for name in repeats.categories)
-    return DataSet("all", "p", tuple(counts), names, None, repeats=repeats)
 
 
 def fitted(lineup, data):
@@ -127,7 +103,7 @@ def test_a_file_is_repeated_over_the_trees_of_a_design():
     by = {"D": ["time"], "g": []}
     data = data_of(crossed_design(2), [30, 70, 70, 30] * 2 + [10, 90, 90, 10] * 2)
     for copies in (1, 4):  # by also splits a parameter of a file that has every condition
-        model = replace(from_file(by=by), file="m.model", text="\n".join([text] * copies))
+        model = recipe("m", equations="\n".join([text] * copies), by=by)
         found = estimates(fitted(line_up([model]), data)["m"])
         assert found == pytest.approx({"D_1": 0.4, "D_2": 0.8, "g": 0.5}, abs=1e-5)
 

@@ -12,8 +12,9 @@ from recmem.fitting import records
 from recmem.fitting.engine import NEAR_BOUND, Engine
 from recmem.fitting.fits import Batch, batches, fit_lineup
 from recmem.fitting.identification import identify
+from recmem.fitting.information import standard_errors
 from recmem.fitting.intervals import profile_intervals
-from recmem.fitting.nesting import nesting_flag
+from recmem.fitting.nesting import nesting
 from recmem.fitting.records import Estimate, Record
 from recmem.fitting.search import Fits
 from recmem.models.lineup import Lineup
@@ -62,8 +63,14 @@ def _records(batch: Batch, name: str, lineup: Lineup) -> Iterator[Record]:
             tuple(flag for flag, applies in raised.items() if applies),
             expected[row],
             estimates,
-            {outer: nesting_flag(engine, batch.engines[outer], totals[row]) for outer in generals},
+            {outer: nesting(engine, batch.engines[outer], totals[row]) for outer in generals},
+            _saturated(batch.counts[row], totals[row]) - float(fits.g2[row]) / 2,
         )
+
+
+def _saturated(counts: Floats, totals: Floats) -> float:
+    """The log-likelihood of a perfect fit."""
+    return float(counts[counts > 0] @ np.log(counts[counts > 0] / totals[counts > 0]))
 
 
 def _estimates(engine: Engine, point: Floats, values: Floats, totals: Floats) -> Iterator[Estimate]:
@@ -105,7 +112,7 @@ def _profiled(engine: Engine, counts: Floats, own: list[Record]) -> Iterator[Rec
     fits = Fits(*(np.array([getattr(r, key) for r in own]) for key in ("point", "g2", "converged")))
     intervals = profile_intervals(engine, counts, fits, wanted)
     for row, record in enumerate(own):
-        estimates = []
+        estimates, errors = [], standard_errors(engine, counts[row], record.point)
         for e in record.estimates:
             if wanted[cell := (row, place[e.parameter])]:
                 flags = [e.flag, records.NOT_UNIQUE * bool(intervals.ambiguous[cell])]
@@ -114,6 +121,7 @@ def _profiled(engine: Engine, counts: Floats, own: list[Record]) -> Iterator[Rec
                     e,
                     lower=min(lower, e.estimate),
                     upper=max(upper, e.estimate),
+                    se=np.nan if e.flag == records.BOUND else float(errors[cell[1]]),
                     flag="; ".join(filter(None, flags)),
                 )
             estimates.append(e)

@@ -12,6 +12,26 @@ NOT_IDENTIFIED, NOT_UNIQUE, NOT_CONVERGED = "not identified", "not unique", "not
 IMPOSSIBLE, ORDER = "impossible response", "order"
 
 
+# The kinds of test that tie only memory or only response parameters between conditions, or else
+# one parameter between groups.
+MEMORY, RESPONSE, GROUPS = "memory", "response", "groups"
+
+
+@dataclass(frozen=True)
+class Ties:
+    """What a restricted model ties or fixes that a general one leaves free."""
+
+    text: str  # such as "mu, sigma between conditions" or "Do = Dn; g = 0.5"
+    symbols: str  # separated by commas
+    kind: str
+
+
+@dataclass(frozen=True)
+class Nesting:
+    ties: Ties
+    doubt: str  # any flag that casts doubt on χ² for the test
+
+
 @dataclass(frozen=True)
 class Estimate:
     parameter: str
@@ -22,6 +42,7 @@ class Estimate:
     flag: str
     lower: float = float("nan")
     upper: float = float("nan")
+    se: float = float("nan")
     levels: Levels = ()  # the factors by which it varies, each with its level
 
 
@@ -39,5 +60,5 @@ class Record:
     flags: tuple[str, ...]
     expected: Floats  # the predicted counts
     estimates: tuple[Estimate, ...]
-    # The models that contain this one, each with any flag that casts doubt on χ² for their test.
-    nested_in: dict[str, str]
+    nested_in: dict[str, Nesting]  # by the name of each model that contains this one
+    log_likelihood: float  # without the multinomial constant

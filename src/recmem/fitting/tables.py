@@ -11,6 +11,7 @@ from recmem.fitting.records import NOT_IDENTIFIED, NOT_UNIQUE, SPARSE, Estimate,
 from recmem.stats.chi_square import chi_square_p
 
 KEYS = [*WHO, "model"]
+TIES = ["ties", "tied", "kind"]
 
 
 def by_session(records: Sequence[Record]) -> list[Record]:
@@ -27,14 +28,14 @@ def fits_table(records: Sequence[Record]) -> pd.DataFrame:
     table.insert(6, "p", chi_square_p(table.g2, table.df))
     table.insert(8, "aic", table.g2 + 2 * table.n_parameters)
     table.insert(9, "bic", table.g2 + np.log(table.trials) * table.n_parameters)
-    return table
+    return table.assign(log_likelihood=[r.log_likelihood for r in by_session(records)])
 
 
 def parameters_table(records: Sequence[Record]) -> pd.DataFrame:
     rows = [(*_key(r), *vars(e).values()) for r in by_session(records) for e in r.estimates]
     table = pd.DataFrame(rows, columns=[*KEYS, *(field.name for field in fields(Estimate))])
     first = [*KEYS, "parameter", "estimate", "lower", "upper", "flag"]
-    return table[[*first, "symbol", "strength", "condition"]]
+    return table[[*first, "symbol", "strength", "condition", "se"]]
 
 
 def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
@@ -93,14 +94,15 @@ def nested_table(records: Sequence[Record]) -> pd.DataFrame:
     found = {_key(record): record for record in records}
     rows = []
     for inner in by_session(records):
-        for name, doubt in inner.nested_in.items():
+        for name, nesting in inner.nested_in.items():
+            doubt, ties = nesting.doubt, vars(nesting.ties).values()
             outer = found[*inner.data.key, name]
             flag = "; ".join(filter(None, [doubt, SPARSE * (SPARSE in outer.flags)]))
             rise, df = max(inner.g2 - outer.g2, 0), outer.n_parameters - inner.n_parameters
             p = np.nan if doubt == NOT_IDENTIFIED else float(chi_square_p(rise, df))
-            rows.append((*_key(inner), name, rise, df, p, sum(inner.data.counts), flag))
+            rows.append((*_key(inner), name, rise, df, p, sum(inner.data.counts), flag, *ties))
     columns = [*WHO, "restricted", "general", "delta_g2", "df", "p", "trials", "flag"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, *TIES])
 
 
 def _key(record: Record) -> tuple[str, str, str, str]:

@@ -1,11 +1,15 @@
 """How to build a model for any participant: a family or a file, with bounds and restrictions."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import lru_cache
 from itertools import chain, combinations, compress, permutations
+from typing import Any
+
+import yaml
 
 from recmem.base import limits
 from recmem.base.errors import InputError
@@ -88,6 +92,20 @@ class Recipe:
         written = set(parameter_names([t for r in self._restrictions for t in r.terms]))
         written |= {name for key in self._bounds for name in (key, *matching(names, key))}
         return [name for name in names if written & {name, typeable(name)}]
+
+    def entry_varying(self, symbols: Iterable[str]) -> str:
+        """Its entry under `models`, were these parameters to vary with every condition."""
+        by = {key: list(own) for key, own in self.by} | {s: [EVERY_FACTOR] for s in symbols}
+        entry = {
+            "name": self.name,
+            "family": self.family * (self.family != self.name),
+            "by": by,
+            "bounds": {key: list(pair) for key, pair in self._bounds.items()},
+            "restrictions": list(self.restrictions),
+        }
+        stated = {key: value for key, value in entry.items() if value}
+        style: dict[str, Any] = {"default_flow_style": True, "width": math.inf}
+        return yaml.safe_dump(stated, sort_keys=False, allow_unicode=True, **style).strip()
 
     def placement(self, data: DataSet) -> Placement:
         return place(self.file_equations(), data, self.file, self.order)

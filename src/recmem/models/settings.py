@@ -12,11 +12,19 @@ from recmem.models.columns import Order
 from recmem.models.families import FAMILIES
 from recmem.models.recipe import Recipe
 
+UNNAMED = "model"
+
+
+def is_equations(source: object) -> bool:
+    """A model has at least two lines, and no name or path has."""
+    return isinstance(source, str) and "\n" in source.strip()
+
 
 class ModelSettings(Settings):
     name: Label = Field(min_length=1)
     family: Label | None = None  # default: the name
     file: Label | None = None
+    equations: str | None = None  # what a file would hold
     bounds: dict[Label, tuple[float, float]] = Field(default_factory=dict)
     restrictions: Labels = ()  # a list, or the name of a file with one a line
     by: dict[Label, Labels] = Field(default_factory=dict)
@@ -25,15 +33,17 @@ class ModelSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        return {"name": UNNAMED, "equations": value} if is_equations(value) else {"name": value}
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:
-        if self.file and self.family:
-            raise ValueError("give either 'file' or 'family', not both")
-        if self.order and not self.file:
+        if sum(map(bool, (self.file, self.equations, self.family))) > 1:
+            raise ValueError("give only one of 'file', 'equations' and 'family'")
+        if self.order and self._family:
             raise ValueError("'order' sorts the categories of a model's 'file', and this has none")
-        if not self.file and self._family not in FAMILIES:
+        if self._family and self._family not in FAMILIES:
             raise ValueError(
                 f"{quoted(self._family)} is no built-in model.{suggestion(self._family, FAMILIES)} "
                 f"They are {listed(FAMILIES)}; for your own, write {{name: NAME, file: FILE}}"
@@ -42,7 +52,7 @@ class ModelSettings(Settings):
 
     @property
     def _family(self) -> str:
-        return "" if self.file else (self.family or self.name).lower()
+        return "" if self.file or self.equations else (self.family or self.name).lower()
 
     def recipe(self, origin: str) -> Recipe:
         lines, where = self.restrictions, f"{origin}, restrictions of {self.name}"
@@ -51,8 +61,8 @@ class ModelSettings(Settings):
         return Recipe(
             self.name,
             self._family,
-            file=self.file or "",
-            text=read_text(Path(self.file)) if self.file else "",
+            file=self.file or "the equations" * bool(self.equations),
+            text=read_text(Path(self.file)) if self.file else self.equations or "",
             bounds=tuple((key, *pair) for key, pair in self.bounds.items()),
             restrictions=lines,
             restrictions_origin=where if lines else Recipe.restrictions_origin,

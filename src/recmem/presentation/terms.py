@@ -19,6 +19,12 @@ def symbol_name(symbol: str) -> str:
     return re.sub(r"^c(?=\d*$)", "τ", greek)
 
 
+def ties_name(ties: str, built_in: bool) -> str:
+    """The `ties` of a nested test, with a built-in model's symbols as the paper writes them."""
+    symbols = rf"(?<!levels of )\b(?:(?:{'|'.join(GREEK)})(?:_(?:delta|gamma))?(?:_[on])?|c)\d*\b"
+    return re.sub(symbols, lambda match: symbol_name(match[0]), ties) if built_in else ties
+
+
 def with_labels(text: str, *labels: str) -> str:
     shown = [label for label in labels if label]
     return f"{text} ({', '.join(shown)})" if shown else text

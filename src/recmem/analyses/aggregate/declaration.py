@@ -6,13 +6,15 @@ from recmem.steps.declaration import ENGINE_MB, Declaration, Step, figure, table
 ANALYSIS = Declaration(
     "aggregate",
     "Summed counts",
+    sections=("recmem.analyses.aggregate.section:aggregate_section",),
     steps=(
         Step(
             "aggregate",
             "recmem.analyses.aggregate.tables:aggregate_tables",
-            tables("aggregate", "aggregate_predictions"),
-            "Fits to the counts summed over participants, with the compromise critical value of "
-            "G² (aggregate), and their expected counts (aggregate_predictions).",
+            tables("aggregate", "aggregate_predictions", "aggregate_parameters", "aggregate_tests"),
+            "Fits to each group's summed counts, with the compromise critical value of "
+            "G² (aggregate), their expected counts (aggregate_predictions) and estimates "
+            "(aggregate_parameters), and nested and group tests (aggregate_tests).",
             arguments=lambda study: {"lineup": study.lineup, "datasets": study.datasets},
             cost=lambda study: costs.pooled(study, ENGINE_MB, costs.thorough_fit_seconds(study)),
         ),

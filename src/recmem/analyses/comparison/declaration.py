@@ -30,7 +30,7 @@ ANALYSIS = Declaration(
             "Nested tests (table_nested) or model comparisons (table_comparisons), as Markdown. "
             "A LaTeX version lies beside each.",
             needs=("nested_summary", "comparisons"),
-            arguments=lambda study: {"note": study.note},
+            arguments=lambda study: {"families": study.lineup.families, "note": study.note},
         ),
     ),
 )

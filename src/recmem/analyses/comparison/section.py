@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from recmem.analyses.comparison.paper_tables import aggregate_table, comparison_table, nested_table
+from recmem.analyses.comparison.paper_tables import comparison_table, nested_table
 from recmem.analyses.comparison.verdict import comparison_sentence, rejections
 from recmem.fitting import records
 from recmem.fitting.tables import of_everyone
@@ -13,25 +13,23 @@ from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
 from recmem.presentation.tables import DOUBTS
-from recmem.presentation.terms import in_group, in_session, model_name, symbol_name, with_labels
+from recmem.presentation.terms import in_session, model_name, symbol_name, ties_name, with_labels
 from recmem.stats.choice import ALPHA
 
-RESTRICTIONS = {
-    ("evsd", "uvsd"): "the UVSD's restriction to σ = 1",
-    ("uvsd", "uvsd-extended"): "the UVSD's restriction to one σ for all strengths",
-    ("2htm-dn0", "2htm"): "the 2HTM's restriction to Dn = 0",
-}
+
+def ties_in_words(test: Any, results: Results) -> str:
+    """What a row of nested_summary.csv tests, as the subject of a sentence."""
+    general = model_name(test.general)
+    ties = ties_name(test.ties, bool(results.families[test.general]))
+    if test.kind == records.MEMORY:
+        return f"in {model_name(test.restricted)}, sharing {ties}"
+    if test.kind == records.RESPONSE:
+        return f"in {general}, sharing {ties}"
+    return f"restricting {general} to {model_name(test.restricted)} ({ties})"
 
 
 def _nested_sentence(test: Any, results: Results) -> str:
-    restricted, general = model_name(test.restricted), model_name(test.general)
-    families = results.families[test.restricted], results.families[test.general]
-    if test.general == f"{test.restricted}-unshared":
-        claim = f"sharing the memory parameters of {restricted} between conditions"
-    elif test.restricted == f"{test.general}-shared":
-        claim = f"sharing the response parameters of {general} too"
-    else:
-        claim = RESTRICTIONS.get(families, f"restricting {general} to {restricted}")
+    claim = ties_in_words(test, results)
     opening = in_session(
         test.session,
         f"{claim} raises the summed misfit by ΔG²({test.df:,}) = {apa.decimal(test.delta_g2)}",
@@ -62,9 +60,7 @@ def _baseline_sentences(goodness: pd.DataFrame) -> list[str]:
 
 def nested_section(results: Results) -> Section:
     summary = results.tables["nested_summary"]
-    selective = (summary.general == summary.restricted + "-unshared") | (
-        summary.restricted == summary.general + "-shared"
-    )
+    selective = summary.kind != ""
     sentences = [
         [_nested_sentence(t, results) for t in rows.itertuples()]
         for rows in (summary[selective], summary[~selective])
@@ -73,8 +69,8 @@ def nested_section(results: Results) -> Section:
     if sentences[0]:
         blocks += _baseline_sentences(results.tables["goodness_of_fit"])
         blocks += [
-            "Selective influence: first the memory parameters are shared between conditions, and "
-            "then the rest.",
+            "Selective influence: each test shares parameters between conditions, either of memory "
+            "or of responding. It says nothing about those that it does not name.",
             sentences[0],
         ]
     else:
@@ -87,14 +83,14 @@ def nested_section(results: Results) -> Section:
     if "uvsd-extended" in results.families and "uvsd-extended" not in set(
         results.tables["goodness_of_fit"].model
     ):
-        blocks.append("The extended UVSD is left out: with one strength it is the UVSD.")
+        blocks.append("The extended UVSD is left out: in this design it is the UVSD.")
     if len(summary):
-        blocks.append(nested_table(results.tables["nested_summary"], results.note))
+        blocks.append(nested_table(summary, results.families, results.note))
     return Section("Selective influence and nested tests", blocks)
 
 
 def comparison_section(results: Results) -> Section:
-    comparisons, aggregate = results.tables["comparisons"], results.tables["aggregate"]
+    comparisons = results.tables["comparisons"]
     blocks: list[Block] = []
     if len(comparisons):
         main = comparisons[comparisons["first"] == results.models[0]]
@@ -118,21 +114,7 @@ def comparison_section(results: Results) -> Section:
         blocks.append(
             f"The mean FIA penalty, which is added to G² / 2, is {apa.listing(penalties)}."
         )
-    for (session, group), own in aggregate[aggregate.model.isin(results.models)].groupby(
-        ["session", "group"], sort=False
-    ):
-        fits = [
-            f"{model_name(fit.model)} has G²({fit.df}) = {apa.decimal(fit.g2)} (critical value "
-            f"{apa.decimal(fit.critical_value)})"
-            for fit in own.itertuples()
-        ]
-        blocks.append(
-            in_session(
-                session,
-                f"with the counts summed over participants{in_group(group)}, {apa.listing(fits)}.",
-            )
-        )
-    return Section("Model comparison", [*blocks, aggregate_table(aggregate, results.note)])
+    return Section("Model comparison", blocks)
 
 
 def _extended_sentences(results: Results) -> Iterator[str]:

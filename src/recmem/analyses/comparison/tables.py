@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from recmem.data.design import PERSON
-from recmem.fitting.records import BOUND, NOT_IDENTIFIED, ORDER, SPARSE
-from recmem.fitting.tables import KEYS
+from recmem.fitting.records import BOUND, MEMORY, NOT_IDENTIFIED, ORDER, SPARSE
+from recmem.fitting.tables import KEYS, TIES
 from recmem.models.lineup import Lineup
 from recmem.stats.chi_square import chi_square_p
 from recmem.stats.choice import ALPHA, wins, without_noise
@@ -30,7 +30,7 @@ def comparison_tables(
     scores = pd.concat([counted, *(table for table in found.values() if len(table))])
     return {
         "goodness_of_fit": goodness_of_fit(fits, lineup.names),
-        "nested_summary": nested_summary(nested_tests),
+        "nested_summary": nested_summary(nested_tests, lineup),
         "comparisons": comparisons(scores, lineup.compared),
     }
 
@@ -76,7 +76,7 @@ def goodness_of_fit(fits: pd.DataFrame, named: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def nested_summary(nested: pd.DataFrame) -> pd.DataFrame:
+def nested_summary(nested: pd.DataFrame, lineup: Lineup) -> pd.DataFrame:
     rows = []
     for key, each in nested.groupby(["session", "restricted", "general"], sort=False):
         rise, df = each.delta_g2.sum(), int(each.df.sum())
@@ -85,11 +85,14 @@ def nested_summary(nested: pd.DataFrame) -> pd.DataFrame:
         valid_df = 0 if NOT_IDENTIFIED in doubts else df
         p = float(chi_square_p(rise, valid_df))
         critical = compromise_critical_value(valid_df, each.trials.sum())
-        rows.append(
-            (*key, len(each), rise, df, p, _significant_share(each.p), critical, "; ".join(doubts))
-        )
+        share, flag = _significant_share(each.p), "; ".join(doubts)
+        # Those with the fullest design tie everything that anyone does.
+        ties, tied, kind = each[TIES].iloc[each.df.argmax()]
+        remedy = lineup.recipes[key[1]].entry_varying(tied.split(", ")) if kind == MEMORY else ""
+        rows.append((*key, len(each), rise, df, p, share, critical, flag, ties, tied, kind, remedy))
     columns = ["session", "restricted", "general", "participants", "delta_g2", "df", "p"]
-    return pd.DataFrame(rows, columns=[*columns, "rejected_share", "critical_value", "flag"])
+    columns += ["rejected_share", "critical_value", "flag", *TIES, "remedy"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def comparisons(table: pd.DataFrame, pairs: Sequence[tuple[str, str]]) -> pd.DataFrame:

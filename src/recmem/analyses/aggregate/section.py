@@ -1,0 +1,150 @@
+"""Writes the report's section on the summed counts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from recmem.data.design import ONLY_GROUP
+from recmem.fitting.records import GROUPS, NOT_IDENTIFIED, ORDER, SPARSE
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Section, Table
+from recmem.presentation.results import Results
+from recmem.presentation.shown import not_shown, shown
+from recmem.presentation.tables import by_session, doubts_note, marked
+from recmem.presentation.terms import (
+    in_group,
+    in_session,
+    model_name,
+    symbol_name,
+    ties_name,
+    with_labels,
+)
+from recmem.stats.choice import ALPHA
+
+NO_CONCLUSION = (
+    "Summing treats everyone as alike. Where people differ, these standard errors and intervals "
+    "are too small and these tests reject too often, so nothing is concluded from them here: the "
+    "analyses of individuals answer those questions."
+)
+ONLY_SUMS = (
+    "The data hold one set of counts for each group. If several people went into it, the standard "
+    "errors and tests assume that they are alike, which these data cannot check."
+)
+MOST_ROWS = (
+    30  # of parameters for one model; beyond them, levels and criteria are left to the files
+)
+SERIES = r"(?:c|delta_[on]|gamma(?:_[on])?)\d+"
+
+
+def aggregate_section(results: Results) -> Section:
+    fits, tests = results.tables["aggregate"], results.tables["aggregate_tests"]
+    has_individuals = fits.participants.max() > 1
+    blocks: list[Block] = [NO_CONCLUSION if has_individuals else ONLY_SUMS]
+    if not has_individuals and (conclusions := list(_conclusions(tests, results))):
+        blocks.append(conclusions)
+    blocks += [_fits_table(fits, results.note), _estimates_table(results)]
+    if len(nested := tests[tests.kind != GROUPS]):
+        blocks.append(_nested_table(nested, results))
+    return Section("Summed counts", blocks)
+
+
+def _conclusions(tests: pd.DataFrame, results: Results) -> Iterator[str]:
+    for test in tests.itertuples():
+        who = "" if test.kind == GROUPS else in_group(test.group)
+        outcome = f", {apa.p_value(test.p)}, which is {'not ' * (test.p >= ALPHA)}significant"
+        if any(doubt in test.flag for doubt in (NOT_IDENTIFIED, ORDER, SPARSE)):
+            outcome = ", to which χ² does not apply"
+        yield in_session(
+            test.session,
+            f"restricting {model_name(test.general)}{who} ({_ties(test, results)}) gives "
+            f"ΔG²({test.df}) = {apa.decimal(test.delta_g2)}{outcome}.",
+        )
+
+
+def _ties(test: Any, results: Results) -> str:
+    return ties_name(test.ties, bool(results.families[test.general]))
+
+
+def _by_group(
+    caption: str, header: list[str], rows: list[list[str]], note: str, text: int
+) -> Table:
+    """Each row starts with its session and group, which are dropped where the study has none."""
+    if all(row[1] == ONLY_GROUP for row in rows):
+        return by_session(caption, header, [[row[0], *row[2:]] for row in rows], note, text)
+    return by_session(caption, ["Group", *header], rows, note, text + 1)
+
+
+def _fits_table(fits: pd.DataFrame, note: str) -> Table:
+    rows = [
+        [
+            *(fit.session, fit.group, model_name(fit.model), apa.decimal(fit.g2), str(fit.df)),
+            apa.p_cell(fit.p),
+            *map(apa.decimal, (fit.critical_value, fit.log_likelihood)),
+        ]
+        for fit in fits.itertuples()
+    ]
+    explanation = (
+        "The critical value makes α equal to β for a small effect (ω = 0.1). The log-likelihood "
+        "leaves out the multinomial constant."
+    )
+    header = ["Model", "G²", "df", "p", "Critical", "Log-likelihood"]
+    return _by_group("Fits to the summed counts", header, rows, f"{explanation} {note}", 1)
+
+
+def _estimates_table(results: Results) -> Table:
+    every, tests = results.tables["aggregate_parameters"], results.tables["aggregate_tests"]
+    between = {
+        (t.session, t.model, t.parameter): t for t in tests[tests.kind == GROUPS].itertuples()
+    }
+    named = shown(every[every.model.isin(results.models)], "group")
+    many = named.groupby(["session", "model"]).parameter.transform("nunique") > MOST_ROWS
+    skipped = many & named.symbol.str.fullmatch(SERIES) & named.model.map(results.families).ne("")
+    groups, rows = list(named.group.unique()), []
+    for key, own in named[~skipped].groupby(["session", "model", "parameter"], sort=False):
+        (session, model, name), first = key, own.iloc[0]
+        if results.families[model]:
+            name = with_labels(symbol_name(first.symbol), first.strength, first.condition)
+        cells = {e.group: _estimate(e) for e in own.itertuples()}
+        rows.append([session, model_name(model), name, *(cells.get(g, "") for g in groups)])
+        if test := between.get(key):
+            rows[-1] += [apa.decimal(test.delta_g2), str(test.df), _p(test)]
+        elif between:
+            rows[-1] += [apa.MISSING] * 3
+    header = ["Model", "Parameter", *(["Estimate"] if groups == [ONLY_GROUP] else groups)]
+    notes = [
+        "Each estimate has its standard error and its 95% profile-likelihood interval. One on a "
+        "bound has no standard error, and a dash marks what the design cannot identify.",
+        "ΔG² tests whether that one parameter is equal in the groups." * bool(between),
+        doubts_note([test.flag for test in between.values()]),
+        "Criteria and levels of confidence are in aggregate_parameters.csv." * bool(skipped.any()),
+        not_shown(every, "group").strip(),
+        results.note,
+    ]
+    header += ["ΔG²", "df", "p"] * bool(between)
+    note = " ".join(filter(None, notes))
+    return by_session("Estimates from the summed counts", header, rows, note, 2)
+
+
+def _estimate(row: Any) -> str:
+    value, se, lower, upper = (
+        apa.decimal(number, 3) for number in (row.estimate, row.se, row.lower, row.upper)
+    )
+    return value if lower == apa.MISSING else f"{value} ({se}) [{lower}, {upper}]"
+
+
+def _p(test: Any) -> str:
+    return marked(apa.p_cell(test.p), test.flag)
+
+
+def _nested_table(tests: pd.DataFrame, results: Results) -> Table:
+    rows = [
+        [
+            *(test.session, test.group, model_name(test.restricted), model_name(test.general)),
+            *(_ties(test, results), apa.decimal(test.delta_g2), str(test.df), _p(test)),
+        ]
+        for test in tests.itertuples()
+    ]
+    header = ["Restricted", "General", "Ties", "ΔG²", "df", "p"]
+    note = f"{doubts_note(list(tests.flag))} {results.note}"
+    return _by_group("Nested tests on the summed counts", header, rows, note, 3)
