@@ -98,7 +98,9 @@ def _least(groups: list[_Group], rows: Ints, ends: Floats) -> tuple[Floats, Floa
         return np.sum([group.pulled(rows[own], target, weight, None) for group in groups], axis=0)
 
     going, target = np.arange(len(rows)), ends.mean(axis=0)
-    weight = _weight(summed(going, target, _weight(np.ones(len(rows)), ends))[0], ends)
+    weight = _weight(np.ones(len(rows)), ends)
+    for _ in range(3):  # a weak pull shows only part of the rise, so stiffen it in turns
+        weight = _weight(summed(going, target, weight)[0], ends)
     least, where = np.full(len(rows), np.inf), target.copy()
     bracket, slopes = ends.copy(), np.full(ends.shape, np.nan)
     for turn in range(TURNS):

@@ -5,7 +5,7 @@ from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
 from recmem.presentation.retries import retries_sentence
 from recmem.presentation.tables import by_session
-from recmem.presentation.terms import in_session, model_name
+from recmem.presentation.terms import in_session, model_name, ties_name
 
 
 def bootstrap_section(results: Results) -> Section:
@@ -26,11 +26,16 @@ def bootstrap_section(results: Results) -> Section:
                 f"{retries_sentence(own.retried.max(), own.failed.max())}",
             )
         )
+    ties = {
+        (t.session, t.restricted, t.general): ties_name(t.ties, bool(results.families[t.general]))
+        for t in results.tables["nested_summary"].itertuples()
+    }
     rows = [
         [
             test.session,
             model_name(test.model),
             model_name(test.general) or "the data",
+            ties.get((test.session, test.model, test.general), ""),
             apa.decimal(test.statistic),
             f"{test.df:,}",
             *map(apa.p_cell, (test.p, test.p_bootstrap)),
@@ -41,6 +46,7 @@ def bootstrap_section(results: Results) -> Section:
     header = [
         "Model",
         "Against",
+        "Ties",
         "Summed G²",
         "df",
         "p, χ²",
@@ -57,7 +63,7 @@ def bootstrap_section(results: Results) -> Section:
         "Parametric bootstrap",
         [
             *blocks,
-            by_session("Asymptotic and bootstrap tests", header, rows, note, 2),
+            by_session("Asymptotic and bootstrap tests", header, rows, note, 3),
             results.picture("bootstrap", caption),
         ],
     )
