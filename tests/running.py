@@ -11,6 +11,12 @@ from pathlib import Path
 PROJECT = Path(__file__).parents[1]
 # Without bytecode files, every job takes up to four times as long to start.
 ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+# Code that makes a process see a file system such as Lustre without its `flock` option.
+WITHOUT_FLOCK = """
+import errno, fcntl
+def flock(*_): raise OSError(errno.ENOSYS, "Function not implemented")
+fcntl.flock = flock
+"""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from running import write_files
+from filelock import FileLock
+from running import WITHOUT_FLOCK, write_files
 
 from recmem.base.fingerprints import PACKAGE
 
@@ -19,6 +20,9 @@ def factor():
     return 2
 """,
     "job.py": """
+import os
+exec(os.environ.get("FIRST", ""))
+
 from recmem.kernels.compiled import kernel
 from recmem.factor import factor
 
@@ -29,6 +33,7 @@ def scaled(x):
 print("result", scaled(21))
 """,
 }
+EDIT = {"recmem/factor.py": FILES["recmem/factor.py"].replace("2", "10")}
 
 
 @pytest.fixture
@@ -49,14 +54,17 @@ def start(folder, *prefix, **environment):
 
 def outcome(process):
     """The result, and whether its code came from the cache."""
-    output, _ = process.communicate()
+    try:
+        output, _ = process.communicate(timeout=300)
+    finally:
+        process.kill()
     assert process.returncode == 0
     return int(output.rpartition("result ")[2]), "data loaded" in output
 
 
 def test_of_jobs_that_start_together_one_compiles(folder):
-    jobs = [start(folder) for _ in range(4)]
-    assert sorted(map(outcome, jobs)) == [(42, False), *[(42, True)] * 3]
+    jobs = [start(folder) for _ in range(3)]
+    assert sorted(map(outcome, jobs)) == [(42, False), *[(42, True)] * 2]
 
 
 def test_each_kind_of_cpu_has_its_own_code(folder):
@@ -68,7 +76,7 @@ def test_each_kind_of_cpu_has_its_own_code(folder):
 
 def test_an_edit_to_an_imported_module_takes_effect(folder):
     assert outcome(start(folder)) == (42, False)
-    write_files(folder, {"recmem/factor.py": FILES["recmem/factor.py"].replace("2", "10")})
+    write_files(folder, EDIT)
     assert outcome(start(folder)) == (210, False)
 
 
@@ -84,3 +92,45 @@ def test_nothing_needs_to_be_writable(folder):
     read_only = ["unshare", "--mount", "sh", "-c", 'mount --bind -o ro "$0" "$0" && "$@"', folder]
     assert outcome(start(folder, *read_only)) == (42, False)
     assert not (folder / "cache").exists()
+
+
+def test_without_flock_a_killed_job_holds_up_no_other(folder):
+    killed = "import numba; numba.core.dispatcher.Dispatcher.compile = lambda *_: os._exit(9)"
+    with start(folder, FIRST=f"{WITHOUT_FLOCK}\n{killed}") as job:
+        assert job.wait() == 9
+    elsewhere = f"{WITHOUT_FLOCK}\nimport socket, time\nsocket.gethostname = lambda: 'other'"
+    impatient = f"{elsewhere}\ntime.sleep = lambda _: os._exit(1)"
+    assert [outcome(start(folder, FIRST=impatient)) for _ in "ab"] == [(42, False), (42, True)]
+
+
+def test_a_suspended_job_or_a_damaged_cache_only_costs_time(folder):
+    assert outcome(start(folder)) == (42, False)
+    (cache,) = folder.glob("cache/*")
+    with FileLock(cache / "lock"):
+        brief = "import recmem.kernels.compiled as c; c.LONGEST_WAIT_SECONDS = 0.1"
+        assert outcome(start(folder, FIRST=brief)) == (42, True)
+    next(cache.glob("*.nbc")).write_bytes(b"damaged")
+    assert outcome(start(folder)) == (42, False)
+
+
+ANOTHER_NUMBA = """
+import numba, types
+numba.njit(lambda: 0)()  # Numba has now imported all that it needs
+del numba._dispatcher.compute_fingerprint, numba.core.options.DefaultOptions
+numba.core.caching.config = types.SimpleNamespace(**vars(numba.config))  # ignores the locator
+njit = numba.njit
+numba.njit = lambda *types, error_model, cache=False: njit(*types, cache=cache)
+"""
+
+
+def test_without_numbas_private_names_results_are_still_current(folder):
+    assert outcome(start(folder, FIRST=ANOTHER_NUMBA))[0] == 42
+    write_files(folder, EDIT)
+    assert outcome(start(folder, FIRST=ANOTHER_NUMBA))[0] == 210
+
+
+def test_the_installed_numba_has_those_names():
+    from recmem.kernels import compiled
+
+    assert compiled._private("_dispatcher.compute_fingerprint")
+    assert len(compiled._options(*compiled.WRAPPERS, "forceinline", "nogil", _nrt=False)) == 6

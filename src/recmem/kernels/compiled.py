@@ -1,91 +1,141 @@
 """Numba decorators whose cache is safe on a file system shared by many jobs and nodes.
 
 Numba notices edits only to the file that defines a function, and numbers its cache files in a way
-that two kinds of CPU can race for. So each state of the code and each CPU gets its own folder.
+that two processes can race for. So each state of the code, CPU and signature gets its own folder.
+Whatever this takes from Numba beyond its manual only saves time, and is skipped where it is gone.
 """
 
-import hashlib
 import os
 import sys
+import threading
+import warnings
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
 from filelock import FileLock
-from numba._dispatcher import compute_fingerprint
-from numba.core.caching import UserProvidedCacheLocator
 from platformdirs import user_cache_dir
 
-from recmem.base.fingerprints import code_digest
+from recmem.base.fingerprints import code_digest, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Nothing calls these functions through a C pointer, and the wrappers are slow to compile.
-OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+LONGEST_WAIT_SECONDS = 60
+_SETTING_LOCATOR = threading.RLock()
+
+
+def _private(path: str) -> Any:
+    with suppress(AttributeError):
+        return attrgetter(path)(numba)
+
+
+def _options(*hints: str, **others: bool) -> dict[str, Any]:
+    wanted = dict.fromkeys(hints, True) | others
+    known = {k: v for k, v in wanted.items() if _private(f"core.options.DefaultOptions.{k}")}
+    return {"error_model": "numpy", **known}
+
+
+# Wrappers are slow to compile, and counting references slows a hot loop.
+WRAPPERS = "no_cfunc_wrapper", "no_cpython_wrapper"
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only other compiled functions call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(**_options(*WRAPPERS))(function))
 
 
 def inlined(function: Function) -> Function:
     """Like `inner`, for a few lines inside a hot loop."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, _nrt=False, **OPTIONS)
-    return cast(Function, compiled(function))
+    return cast(Function, numba.njit(**_options(*WRAPPERS, "forceinline", _nrt=False))(function))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
 
-    versions: dict[bytes, Any] = {}
+    versions: dict[Any, Any] = {}
+    # Working out the types in Python can take longer than the kernel does.
+    fingerprint = _private("_dispatcher.compute_fingerprint") or _signature
+    options = _options("no_cfunc_wrapper", "nogil")
 
     def call(*arguments: Any) -> Any:
-        # Working out the types in Python can take longer than the kernel does.
-        if (types := compute_fingerprint(arguments)) not in versions:
-            versions[types] = _compiled(function, tuple(map(numba.typeof, arguments)))
+        if (types := fingerprint(arguments)) not in versions:
+            versions[types] = _compiled(numba.njit, function, _signature(arguments), options)
         return versions[types](*arguments)
 
     call.__doc__ = function.__doc__
     return cast(Function, call)
 
 
-def _compiled(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
-    folder = _cache_folder(function)
+def callback(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function that a library calls at its `address`, and keep the result on disk."""
+    return _compiled(numba.cfunc, function, signature, _options(_nrt=False))
+
+
+def _signature(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(numba.typeof, arguments))
+
+
+def _compiled(jit: Any, function: Any, signature: Any, options: dict[str, Any]) -> Any:
+    decorator = partial(jit, signature, **options)
     try:
+        folder = _cache_folder(function, signature)
         folder.mkdir(parents=True, exist_ok=True)
-        # Jobs that start together wait for the first to compile, and then load its work.
-        with FileLock(folder / f"{function.__name__}.lock"):
-            default = numba.config.CACHE_LOCATOR_CLASSES
-            numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
-            try:
-                return numba.njit(signature, cache=True, nogil=True, **OPTIONS)(function)
-            finally:
-                numba.config.CACHE_LOCATOR_CLASSES = default
-    except OSError:  # a read-only or full cache costs time, never the run
-        return numba.njit(signature, nogil=True, **OPTIONS)(function)
+        with ExitStack() as held:
+            # Jobs that start together wait for the first to compile, and then load its work. Any
+            # two would write the same files, so a lock that cannot be had is not needed. Without
+            # flock, filelock would otherwise take one that outlives a killed job.
+            with suppress(OSError):
+                lock = FileLock(folder / "lock", LONGEST_WAIT_SECONDS, fallback_to_soft=False)
+                held.enter_context(lock)
+            return _Locator.build(folder, lambda: decorator(cache=True)(function))
+    except Exception as error:  # a cache that is read-only, full or damaged only costs time
+        compiled = decorator()(function)
+        warnings.warn(f"Compiled {function.__name__} without the cache: {error!r}", stacklevel=1)
+        return compiled
 
 
-class _Locator(UserProvidedCacheLocator):
+class _Locator:
     """Numba's own locators go by the source's path, and fall back on the installation's folder."""
 
+    wanted: Path | None = None
+
     @classmethod
-    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
-        locator = cls(function, source)
-        locator._cache_path = str(_cache_folder(function))
-        return locator
+    def build(cls, folder: Path, compile_cached: Callable[[], Any]) -> Any:
+        with _SETTING_LOCATOR:
+            default, cls.wanted = numba.config.CACHE_LOCATOR_CLASSES, folder
+            numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{cls.__name__}"
+            try:
+                compiled = compile_cached()
+            finally:
+                numba.config.CACHE_LOCATOR_CLASSES = default
+            if cls.wanted:
+                raise RuntimeError("Numba used a cache of its own, which may be out of date")
+            return compiled
+
+    @classmethod
+    def from_function(cls, _function: Any, _source: str) -> "_Locator":
+        folder, cls.wanted = cls.wanted, None
+        return cls(str(folder))
+
+    def __init__(self, folder: str) -> None:
+        self.get_cache_path = lambda: folder
+        # The folder exists, and its name says all of this.
+        self.ensure_cache_path = self.get_source_stamp = self.get_disambiguator = lambda: ""
 
 
-def _cache_folder(function: Callable[..., Any]) -> Path:
+def _cache_folder(function: Callable[..., Any], signature: Any) -> Path:
     machine = (
         llvmlite.binding.get_host_cpu_name(),
         llvmlite.binding.get_host_cpu_features().flatten(),
-        numba.config.CPU_NAME,
+        [os.environ.get(f"NUMBA_CPU_{what}") for what in ("NAME", "FEATURES")],
         numba.__version__,
         sys.version,
     )
     code = code_digest(Path(function.__code__.co_filename))
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("recmem")
-    return Path(root, hashlib.sha256(repr((machine, code)).encode()).hexdigest()[:16])
+    return Path(root, digest(repr((machine, code, function.__qualname__, signature)).encode()))
