@@ -1,4 +1,5 @@
 import ast
+from importlib.metadata import version
 from modulefinder import ModuleFinder
 from pathlib import Path
 
@@ -28,6 +29,12 @@ def test_the_digest_covers_the_versions_of_the_libraries_in_use(library, matters
     before, release = digest(path), sources._release
     monkeypatch.setattr(sources, "_release", lambda name: release(name) + "1" * (name == library))
     assert (digest(path) != before) == matters
+
+
+def test_a_library_is_found_under_its_distributions_name():
+    assert version("pytest-xdist") in sources._release("xdist")
+    assert version("scipy") in sources._release("statsmodels")
+    assert sources._release("a_module_of_ones_own")
 
 
 def test_subpackages_hold_no_code_of_their_own_that_a_digest_would_miss():

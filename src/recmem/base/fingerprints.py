@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
@@ -15,7 +15,8 @@ IMPORT = re.compile(r"^ *((?:from|import) recmem\b[^(\n]*(?:\([^)]*\))?)", re.MU
 ANY_IMPORT = re.compile(
     r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?:$|  #)|from (\w+)\S* import )", re.M
 )
-DISTRIBUTIONS = {"PIL": "pillow", "yaml": "pyyaml"}
+# Where a module's numbers come from other distributions than the one of its name.
+DISTRIBUTIONS = {"PIL": ["pillow"], "yaml": ["pyyaml"], "statsmodels": ["statsmodels", "scipy"]}
 # A new version of these cannot change a result.
 BYSTANDERS = {"recmem", "filelock", "platformdirs", "psutil", "pydantic", "pydantic_core"}
 
@@ -71,7 +72,11 @@ def _libraries(path: Path) -> set[str]:
 
 @cache
 def _release(library: str) -> str:
-    return f"{library} {version(DISTRIBUTIONS.get(library, library))}"
+    try:
+        versions = list(map(version, DISTRIBUTIONS.get(library, [library])))
+    except PackageNotFoundError:  # the full search is too slow for every start
+        versions = list(map(version, packages_distributions().get(library, [])))
+    return f"{library} {versions}"
 
 
 @cache
