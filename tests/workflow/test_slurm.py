@@ -7,56 +7,67 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 import running
 import yaml
 
 from workflow import small
 
+PROFILE = running.PROJECT / "profiles/slurm"
 # The test cluster has no accounting database, and can be asked often.
 OPTIONS = ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=1"]
-SHARDS = "rule_mimicry_mimicry"  # the comment on their submission
+INPUTS = small.COINS | {small.CONFIG: "{participants_per_job: 1, network: {enabled: false}}"}
 
 
 def queue(*options):
-    command = ["squeue", "--noheader", "--format=%i|%k|%m|%l", *options]
+    command = ["squeue", "--noheader", "--format=%i|%k|%m|%l|%C", *options]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     return [line.split("|") for line in lines]
 
 
-def cancel_the_shards(process):
+def supervise(process, folder):
+    """Cancels the first submission. Gives the peak of each one's memory, over all its processes."""
+    peaks, cancelled = {}, False
     while process.poll() is None:
-        for job, comment, *_ in queue("--states=RUNNING"):
-            if comment == SHARDS:
-                subprocess.run(["scancel", job], check=True)
-                return job
+        if not cancelled and (started := queue("--states=RUNNING")):
+            cancelled = subprocess.run(["scancel", started[0][0]], check=True)
+        now = {}
+        for each in psutil.process_iter(["environ", "memory_info"]):
+            environment = each.info["environ"] or {}
+            if environment.get("SLURM_SUBMIT_DIR") == str(folder):
+                job = environment["SLURM_JOB_ID"]
+                now[job] = now.get(job, 0) + each.info["memory_info"].rss / 2**20
+        peaks |= {job: max(used, peaks.get(job, 0)) for job, used in now.items()}
         time.sleep(0.5)
+    return peaks
 
 
 @pytest.mark.skipif(
     "RECMEM_TEST_CLUSTER" not in os.environ,
     reason="needs a SLURM test cluster: run `.ci/with-slurm uv run pytest` as root",
 )
-def test_the_tables_equal_a_local_runs_even_after_a_cancelled_job(first_run, project, tmp_path):
-    folder = small.write_inputs(tmp_path / "my work")
-    profile = ["--profile", project / "profiles/slurm", *OPTIONS]
-    process = running.start(folder, *profile, project=project, cores=None)
+def test_jobs_keep_to_their_requests_and_give_a_local_runs_table_after_a_cancellation(tmp_path):
+    local, folder = (running.write_files(tmp_path / name, INPUTS) for name in ("here", "my work"))
+    running.snakemake(local, small.FITS)
+    process = running.start(folder, small.FITS, "--profile", PROFILE, *OPTIONS, cores=None)
     with ThreadPoolExecutor() as pool:
-        cancelled = pool.submit(cancel_the_shards, process)
-        output = running.finish(process).output
-    assert small.tables(folder) == first_run.tables
-    assert len(list(folder.glob("results/*/report.html"))) == 2
+        peaks = pool.submit(supervise, process, folder)
+        run = running.finish(process)
+    assert (folder / small.FITS).read_bytes() == (local / small.FITS).read_bytes()
 
-    submitted = re.findall(r"submitted with SLURM jobid (\d+)", output)
-    assert len(submitted) < first_run.run.rules.total() / 2
-    first, retry = sorted(
-        (int(job), int(memory.removesuffix("M")), limit)
-        for job, comment, memory, limit in queue("--states=all", f"--jobs={','.join(submitted)}")
-        if comment == SHARDS
-    )
-    assert first[0] == int(cancelled.result())
-    assert retry[1] == 2 * first[1]
-    assert minutes(retry[2]) == 2 * minutes(first[2])
+    submitted = re.findall(r"submitted with SLURM jobid (\d+)", run.output)
+    assert len(submitted) == run.rules.total() + 1
+    requests = {}
+    for job, comment, memory, limit, cores in queue(
+        "--states=all", f"--jobs={','.join(submitted)}"
+    ):
+        requests.setdefault(comment, []).append((int(memory.removesuffix("M")), minutes(limit)))
+        assert peaks.result().get(job, 0) < requests[comment][-1][0]
+        assert cores == "1"
+    assert max(peaks.result().values()) > 200
+    ((first, retry),) = (sorted(own) for own in requests.values() if len(own) > 1)
+    assert retry == (2 * first[0], 2 * first[1])
 
 
 def minutes(limit):
@@ -64,8 +75,12 @@ def minutes(limit):
     return 60 * sum(hours) + whole_minutes
 
 
-def test_the_profile_names_only_rules_that_exist(tmp_path):
-    profile = yaml.safe_load((running.PROJECT / "profiles/slurm/config.yaml").read_text())
+def test_a_profile_whose_groups_an_analysis_has_come_between_still_works(tmp_path):
     shutil.copytree(running.PROJECT / "config", tmp_path / "config")
-    assert set(profile["groups"]) < set(running.snakemake(tmp_path, "--list-rules").output.split())
-    assert set(profile["group-components"]) < set(profile["groups"].values())
+    groups = dict.fromkeys(["mimicry_tables", "study_report"], "report")  # a figure lies between
+    profile = yaml.safe_load((PROFILE / "config.yaml").read_text())
+    profile |= {"cores": 1, "groups": groups, "group-components": {"report": 2}}
+    running.write_files(tmp_path, {"old/config.yaml": yaml.safe_dump(profile)})
+    run = running.snakemake(tmp_path, "--dry-run", "--profile", "old", cores=None)
+    assert set(groups) < run.planned
+    assert "Group job" not in run.output

@@ -24,6 +24,18 @@ class Host:
         """Does what `--forcerun` does. Snakemake never looks at what an output holds."""
         self._get("dag.forcefiles").update(outputs)
 
+    def ungroup(self, rules: Iterable[str]) -> None:
+        """Takes these rules out of a profile's groups, so that each job is submitted alone.
+
+        A group fails once an analysis comes between two of its rules, and SLURM's plugin does not
+        hold a group's jobs to their request. Without these names, Snakemake's own checks remain.
+        """
+        with suppress(AttributeError):
+            groups = dict(self._workflow.group_settings.overwrite_groups)
+            if [groups.pop(rule) for rule in rules if rule in groups]:
+                self._workflow.group_settings.overwrite_groups = groups
+                print("recmem's rules are not grouped: see docs/clusters.md.", file=sys.stderr)
+
     def lift_default_rate_limit(self) -> None:
         """Keeps the scheduler's work from growing with the square of the number of jobs.
 

@@ -27,7 +27,7 @@ from recmem.workflow.receipts import Receipt, Tidier
 from recmem.workflow.store import store
 
 # On a cluster, two Snakemake processes start each job and stay beside it.
-SNAKEMAKE_MB, MINUTES_TO_START, TIME_MARGIN = 300, 3, 4
+SNAKEMAKE_MB, MINUTES_TO_START, TIME_MARGIN = 450, 3, 4
 SHOWN = (".csv", ".md", ".png", ".html")
 CAPTION = str(BUNDLE / "workflow" / "report" / "caption.rst")
 
@@ -53,6 +53,7 @@ class Rules:
     @cached_property
     def claimed(self) -> bool:
         """Claims the folder if jobs are to run. An `onstart` could be displaced by the user's."""
+        self.host.ungroup(rule.step.name for rule in self.each)
         if self.host.runs_jobs:
             self.folder.claim()
             self.host.lift_default_rate_limit()
