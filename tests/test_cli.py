@@ -40,6 +40,35 @@ def test_a_drafted_study_finds_its_trials_and_stands_alone(trials, folder, monke
     assert not read_config({}).network.enabled
 
 
+def test_init_ends_with_the_design_that_it_understood(capsys):
+    rows = [
+        f"{group}{n},{group},{item},{r}"
+        for group in "ab"
+        for n in "12"
+        for item, r in [("old", 4), ("old", 3), ("old", 2), ("new", 1)]
+    ]
+    Path("t.csv").write_text("\n".join(["id,group,stimulus,rating", *rows]))
+    main(["init", "study", "--trials", "t.csv"])
+    assert [line.strip() for line in capsys.readouterr().out.splitlines()[-7:]] == [
+        "Columns: participant = id; group = group; stimulus = stimulus; rating = rating",
+        "People: 4",
+        "Groups: a (2), b (2)",
+        "Ratings used: 1: 25.0%, 2: 25.0%, 3: 25.0%, 4: 25.0%",
+        "Trials a person in each tree:",
+        "old  3",
+        "new  1",
+    ]
+
+
+def test_init_drafts_counts_for_a_model_file():
+    Path("c.csv").write_text("subject,group,age,a,b\n1,x,20,3,1\n1,y,70,1,3\n2,y,65,1,4\n")
+    Path("coin.model").write_text("p\n1 - p\n")
+    main(["init", ".", "--counts", "c.csv", "--model", "coin.model"])
+    study = recmem.load_study("config/studies/c.yaml")
+    assert study.people.to_numpy().tolist() == [["x", "1", 20], ["y", "1", 70], ["y", "2", 65]]
+    assert study.parameters.estimate.tolist() == pytest.approx([0.75, 0.25, 0.2])
+
+
 def test_init_overwrites_nothing(trials):
     main(arguments := ["init", "study", "--trials", str(trials)])
     for path in contents("study"):

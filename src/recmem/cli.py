@@ -2,12 +2,14 @@
 
 import argparse
 import shlex
+import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from recmem.base.errors import reported_errors
-from recmem.workflow.new_folder import starting_files, study_file, write_new
+from recmem.data.drafts.summary import understood
+from recmem.workflow.new_folder import DataFile, starting_files, study_file, write_new
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -18,20 +20,39 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "init", help=purpose, description=purpose
     )
     command.add_argument("folder", type=Path, help="the working folder, new or not")
-    command.add_argument(
+    data = command.add_mutually_exclusive_group()
+    data.add_argument(
         "--trials",
         type=Path,
         metavar="FILE",
         help="draft a study from this table of trials, or from a quoted pattern such as '*.csv'",
     )
+    data.add_argument(
+        "--counts", type=Path, metavar="FILE", help="or from this table of counts, or .mdt file"
+    )
+    command.add_argument(
+        "--model",
+        type=Path,
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="an .eqn or .model file to fit in place of the built-in models; may be repeated",
+    )
     options = parser.parse_args(arguments)
+    path = options.trials or options.counts
+    if options.model and not path:
+        command.error("--model needs --trials or --counts")
     with reported_errors():
-        init(options.folder, options.trials)
+        init(options.folder, path and DataFile(path, bool(options.counts), options.model))
 
 
-def init(folder: Path, trials: Path | None) -> None:
-    for name, text in starting_files(folder, trials).items():
+def init(folder: Path, data: DataFile | None) -> None:
+    for name, text in starting_files(folder, data).items():
         print("Wrote" if write_new(folder / name, text) else "Kept the existing", folder / name)
-    if trials:
-        print(f"\nEvery line of {folder / study_file(trials)} is a guess: confirm it first.")
     print(f"\nTo run the analyses:\n    cd {shlex.quote(str(folder))} && snakemake --cores all")
+    if data:
+        study = folder / study_file(data.path)
+        print(f"\nEvery line of {study} is a guess. Check first that this is your design:")
+        # A console that lacks a letter of some label must not end the command.
+        design = "\n".join(f"  {line}" for line in understood(study, data.path))
+        print(design.encode(code := sys.stdout.encoding or "utf-8", "replace").decode(code))

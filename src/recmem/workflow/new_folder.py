@@ -2,9 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from recmem.base.errors import InputError
-from recmem.data.drafts.trials import draft_trials as draft_study
+from recmem.base.text import require_file
+from recmem.data.drafts.counts import draft_counts
+from recmem.data.drafts.trials import draft_trials
 from recmem.workflow.bundle import BUNDLE
 from recmem.workflow.configuration import CONFIG_FILE, RESERVED_NAME, STUDIES, study_files
 
@@ -24,27 +27,39 @@ rule all:
 """
 
 
-def starting_files(folder: Path, trials: Path | None) -> dict[Path, str]:
+class DataFile(NamedTuple):
+    """What to draft a study from."""
+
+    path: Path
+    has_counts: bool
+    models: list[Path]
+
+
+def starting_files(folder: Path, data: DataFile | None) -> dict[Path, str]:
     """The text of each file, by its path within the folder."""
     shipped = [*BUNDLE.glob("config/*.*"), *BUNDLE.glob("profiles/*/*.yaml")]
-    if not trials and not study_files(folder / STUDIES):
+    if not data and not study_files(folder / STUDIES):
         shipped += study_files(BUNDLE / STUDIES)
     files = {Path("Snakefile"): SNAKEFILE}
     files |= {p.relative_to(BUNDLE): p.read_text(encoding="utf-8") for p in sorted(shipped)}
-    if trials:
-        # The network simulation has nothing to do with a user's trials.
+    if data:
+        # The network simulation has nothing to do with a user's data.
         files[CONFIG_FILE] = files[CONFIG_FILE].replace("{enabled: true}", "{enabled: false}")
-        study = study_file(trials)
+        study = study_file(data.path)
         if study.stem.casefold() in (p.stem.casefold() for p in study_files(folder / STUDIES)):
             raise InputError(
                 f"{folder / study} exists, and is left as it is. Rename it to get a new draft."
             )
-        files[study] = draft_study(trials, _seen_from(folder, trials))
+        for model in data.models:
+            require_file(model)
+        draft = draft_counts if data.has_counts else draft_trials
+        models = [_seen_from(folder, model) for model in data.models]
+        files[study] = draft(data.path, _seen_from(folder, data.path), models)
     return files
 
 
-def study_file(trials: Path) -> Path:
-    name = re.sub(r"[^\w-]+", "_", trials.stem).strip("_-")
+def study_file(data: Path) -> Path:
+    name = re.sub(r"[^\w-]+", "_", data.stem).strip("_-")
     return STUDIES / f"{'study' if name.casefold() in ('', RESERVED_NAME) else name}.yaml"
 
 

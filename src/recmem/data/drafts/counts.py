@@ -11,6 +11,7 @@ from recmem.data.drafts.factors import GROUP, SESSION, between_people, is_named
 from recmem.data.drafts.lines import UNKNOWN, scalar
 from recmem.data.drafts.roles import by_word, guess_kept_rows
 from recmem.data.drafts.sample import FILE, Sample, mentions, read_sample
+from recmem.data.source import matching_files
 
 MEASURES = ("age", "iq", "score", "span", "education", "years")
 DESCRIPTIONS = ("sex", "gender", "total", "sum", "version", "simulated", "remarks", "notes")
@@ -22,6 +23,7 @@ def draft_counts(path: Path, written_as: str, models: Sequence[str] = ()) -> str
     start = f"counts: {scalar(written_as)}"
     unknown = ["models:", f"  - {{name: mine, file: {UNKNOWN}}}  # an .eqn or .model file"]
     if path.suffix.lower() == ".mdt":
+        matching_files(path.expanduser())
         hint = "# columns: {session: title}  # or group, or condition; else each is a participant"
         return "\n".join([start, hint, *(lines.model_lines(models) or unknown)]) + "\n"
     sample = read_sample(path, ["participant", "session", "id", "subject"])

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 
 from recmem.base.text import listed, quoted
 from recmem.data.drafts.sample import Sample
@@ -50,9 +51,7 @@ def keep_lines(sample: Sample) -> list[str]:
 
 
 def model_lines(files: Sequence[str]) -> list[str]:
-    stems = [re.sub(r"\W+", "_", file.rsplit("/", 1)[-1].rsplit(".", 1)[0]) for file in files]
+    stems = [re.sub(r"\W+", "_", PurePosixPath(file).stem) for file in files]
     names = [f"{s}_{i}" if stems.count(s) > 1 else s for i, s in enumerate(stems, 1)]
-    entries = zip(names, files, strict=True)
-    return ["models:"] * bool(files) + [
-        f"  - {{name: {scalar(n)}, file: {scalar(f)}}}" for n, f in entries
-    ]
+    entries = zip(map(scalar, names), map(scalar, files), strict=True)
+    return ["models:"] * bool(files) + [f"  - {{name: {n}, file: {f}}}" for n, f in entries]

@@ -83,7 +83,9 @@ class Sample:
 
     def find_participant(self) -> None:
         names = [name for name in self.free() if PARTICIPANT.fullmatch(name)]
-        names = names or self.named(("participant", "subject", "subj"), lambda _: True)
+        names = names or self.named(
+            ("participant", "subject", "subj", "person", "who"), lambda _: True
+        )
         self.assign("participant", max(names, key=lambda n: n.lower() != "id", default=None))
 
     @property

@@ -39,7 +39,7 @@ def guess_scale(sample: Sample) -> Scale:
     if not (name := sample.column("rating") or sample.column("confidence")):
         if response:
             return Scale(2, seen="two responses, and no confidence")
-        return Scale(doubt="no column of ratings was found")
+        return Scale(doubt="no column of ratings was found. For counts, use --counts")
     if response:
         rated = sample.rows[name].notna().groupby(sample.rows[response], observed=True).mean()
         if 2 * rated.min() < rated.max():

@@ -1,0 +1,32 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from rt.trials import simulated_trials
+
+from recmem.rt.effects import mixed_analysis
+from recmem.rt.means import describe
+
+
+@pytest.fixture(scope="module")
+def trials():
+    """Two simulated groups that number their people alike. The old are 400 ms slower."""
+    young, old = (simulated_trials(participants=8, sessions=1, seed=seed) for seed in (1, 2))
+    return pd.concat([young.assign(group="young"), old.assign(group="old", rt=old.rt + 400)])
+
+
+def test_groups_are_a_factor_between_people_in_the_anova(trials):
+    tests = describe(trials).anova.set_index("effect")
+    cells = trials.groupby(["group", "participant", "strength"]).rt.mean()
+    people = cells.groupby(["group", "participant"]).mean().reset_index()
+    assert tests.f["group"] == pytest.approx(smf.ols("rt ~ group", people).fit().fvalue)
+    assert set(tests.participants) == {16} and "group:strength" in tests.index
+
+
+def test_groups_in_the_mixed_model_are_sessions_that_nobody_shares(trials):
+    grouped = mixed_analysis(trials, False)
+    apart = trials.assign(session=trials.group, participant=trials.group + trials.participant)
+    sessions = mixed_analysis(apart.drop(columns="group"), False).effects
+    assert list(grouped.effects.effect) == list(sessions.effect.str.replace("session", "group"))
+    np.testing.assert_allclose(grouped.effects.chi2, sessions.chi2, atol=1e-3)
+    assert grouped.summary.participants[0] == 16
