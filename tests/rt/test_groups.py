@@ -11,7 +11,9 @@ from recmem.rt.means import describe
 @pytest.fixture(scope="module")
 def trials():
     """Two simulated groups that number their people alike. The old are 400 ms slower."""
-    young, old = (simulated_trials(participants=8, sessions=1, seed=seed) for seed in (1, 2))
+    young, old = (
+        simulated_trials(np.random.default_rng(seed), 8, {"all": 8}, 60) for seed in (1, 2)
+    )
     return pd.concat([young.assign(group="young"), old.assign(group="old", rt=old.rt + 400)])
 
 

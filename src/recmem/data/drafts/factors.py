@@ -42,6 +42,13 @@ def guess_factors(sample: Sample, task: Task, unstudied_codes: list[str]) -> Non
             sample.assign("session", name)
     if task == "old-new" and new.any() and sample.rows[stimulus][~new].nunique() > 1:
         sample.assign("strength", stimulus)  # such as lure, weak and strong
+    for name in filter(is_named, sample.free()):
+        # Missing for some studied items, as for a control group, is a level like any other.
+        unlabelled = sample.rows[name].isna() & ~new
+        if SELDOM < unlabelled.sum() / (~new).sum() < 1:
+            sample.rows[name] = (
+                sample.rows[name].astype(object).mask(unlabelled, "NA").astype("category")
+            )
     for name in sorted(sample.free(), key=lambda name: (not is_named(name), -sample.size(name))):
         if name not in sample.pooled and _could_be_factor(sample, name):
             roles, reason = _roles_of(sample, name, new)

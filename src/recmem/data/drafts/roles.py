@@ -42,10 +42,16 @@ def guess_kept_rows(sample: Sample) -> None:
             wanted = {"0", "false", "no", "include", "included", "keep", "test"}
         elif mentions(name, TAKE):
             wanted = {"1", "true", "yes", "include", "included", "keep"}
-        elif mentions(name, PHASE):
+        elif mentions(name, PHASE) and not _compares_tests(sample, name):
             wanted = {"test", "recognition", "main"}
         if found := [value for value in sample.values(name) if cells.folded(value) in wanted]:
             sample.restrict(name, found)
+
+
+def _compares_tests(sample: Sample, name: str) -> bool:
+    """Whether "test" is a way of learning here, and no phase of the experiment."""
+    values = set(map(cells.folded, sample.values(name)))
+    return mentions(name, ("cond", "condition")) or bool(values & {"restudy", "reread", "read"})
 
 
 def guess_trial_columns(sample: Sample) -> None:
@@ -85,7 +91,7 @@ def _guess_stimulus(sample: Sample) -> None:
         return names_stimuli(name) and not scored
 
     candidates = [
-        *sample.named(STIMULUS[:2], few),
+        *sample.named(["isold", "stimulus"], lambda name: few(name) and sample.size(name) == 2),
         *sample.named(TRUTH, holds_truth),
         *sample.named(STIMULUS, names_stimuli),
         *sample.named(STIMULUS, few),

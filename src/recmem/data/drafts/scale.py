@@ -176,6 +176,7 @@ def doubt_across(sample: Sample, scale: Scale) -> str:
         f for role in ("session", "group", "condition") for f in sample.roles.get(role, ())
     ):
         used = top.groupby(sample.rows[factor], observed=True).agg(["sum", "size"])
-        for level in used.index[(used["sum"] == 0) & (used["size"] * top.mean() > MANY / 4)]:
+        expected = used["size"] * top.sum() / used["size"][used["sum"] > 0].sum()
+        for level in used.index[(used["sum"] == 0) & (expected > MANY / 4)]:
             return f"{scale.seen}, but not where {quoted(factor)} is {quoted(level)}"
     return ""
