@@ -6,6 +6,7 @@ import pytest
 from designs import plain_probabilities
 
 import recmem
+from recmem.fitting.describe import fit_records
 from recmem.fitting.engine import engine_of
 from recmem.fitting.search import QUICK, search
 
@@ -46,7 +47,7 @@ def test_the_uvsd_wins_29_of_35_in_chen2015(study):
 
 def test_g2_follows_from_the_reported_parameters(study):
     analysis = study("chen2015")
-    for record in (r for r in analysis._records if r.model in ("2htm", "uvsd")):
+    for record in fit_records(analysis._lineup.only(["2htm", "uvsd"]), analysis._data.datasets):
         value = {(e.symbol, e.strength, e.condition): e.estimate for e in record.estimates}
         p = plain_probabilities(
             record.model, record.data.design, lambda *key, value=value: value[key]

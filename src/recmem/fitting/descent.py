@@ -8,18 +8,32 @@ from typing import NamedTuple
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints
+from recmem.fitting.functions import TINY
 from recmem.fitting.interpreter import LANES, play, slots_for, vectors
-from recmem.fitting.objective import Quadratic, expand
+from recmem.fitting.objective import Quadratic, Terms, evaluate, expand
+from recmem.fitting.sparsity import Sparsity, sparsity_of
 from recmem.fitting.step import Box, Scratch, propose
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined, kernel
-from recmem.kernels.simd import Mask, load, store, where
+from recmem.kernels.simd import Vector, absolute, fma, load, maximum, spread, store, where
 
 FIRST_DAMPING = 30.0
 LEAST_DAMPING = 1e-9
-HOPELESS = 0.005  # a step that closes less of the gap to the rival ends a descent
+POOR = 0.4  # of the expected gain
 # Rows of the array that holds each lane's progress.
-LOSS, TRIAL_LOSS, EXPECTED_GAIN, DAMPING, GAIN_RATIO = range(5)
+LOSS, EXPECTED_GAIN, DAMPING, RIVAL, STEPS, LEVEL = range(6)
+
+
+class Haste(NamedTuple):
+    """How readily a descent gives up while it is behind the rival."""
+
+    hopeless: float  # it ends on a step that would close less than this share of the gap,
+    near: float  # or ten times that if the gap in loss is under this: it has the rival's optimum
+    damping: float  # above this, it may be only the damping that keeps a step short
+
+
+CAREFUL = Haste(hopeless=0.005, near=0.0, damping=1.0)
+HASTY = Haste(hopeless=0.03, near=0.05, damping=FIRST_DAMPING)
 
 
 class Tasks(NamedTuple):
@@ -29,9 +43,10 @@ class Tasks(NamedTuple):
     owner: Ints
     observed: Floats
     weights: Floats
-    rival: Floats  # the lowest loss known; a descent that levels out far above it stops early
+    rival: Floats  # the lowest loss known
     categories: int
     tolerance: float
+    haste: Haste
     patience: int  # the most steps that a descent may take
 
 
@@ -42,107 +57,135 @@ class Descents(NamedTuple):
     steps: Ints
 
 
+class Landscape(NamedTuple):
+    """A tape, ready for descents."""
+
+    tape: Tape
+    shape: Sparsity
+    box: Box  # in the order of `shape`
+
+    @classmethod
+    def of(cls, tape: Tape, box: Box) -> "Landscape":
+        shape, spare = sparsity_of(tape), np.ones(tape.parameters % 2)
+        sides = zip(box, (-spare, spare, spare), strict=True)
+        return cls(tape, shape, Box(*(np.append(side[shape.order], more) for side, more in sides)))
+
+
 class Lanes(NamedTuple):
     task: Ints  # -1 where idle
     progress: Floats
-    slots: Floats  # the first of them hold the trial point
-    point: Floats
-    observed: Floats
-    weights: Floats
+    slots: Floats
+    point: Floats  # in the order of the landscape's box
+    trial: Floats
+    terms: Terms
+    local: Quadratic
 
 
-def descend(tape: Tape, box: Box, tasks: Tasks) -> Descents:
-    size, count, rows = tape.parameters, len(tasks.starts), len(tape.values)
+def descend(landscape: Landscape, tasks: Tasks) -> Descents:
+    tape, shape, box = landscape
+    size, count, local = len(box.lower), len(tasks.starts), Quadratic.sized_for(shape)
     found = Descents(
         tasks.starts.copy(), np.empty(count), np.zeros(count, bool), np.zeros(count, np.int64)
     )
-    idle = np.full(LANES, -1)
-    lanes = Lanes(idle, vectors(5), slots_for(tape), vectors(size), vectors(rows), vectors(rows))
-    here, there = Quadratic.of_size(size), Quadratic.of_size(size)
-    _descend(tape, box, tasks, lanes, here, there, Scratch.of_size(size), found)
+    idle, terms = np.full(LANES, -1), Terms.sized_for(shape)
+    lanes = Lanes(idle, vectors(6), slots_for(tape), vectors(size), vectors(size), terms, local)
+    _descend(tape, shape, box, tasks, lanes, Scratch.sized_for(local), found)
     return found
 
 
 @kernel
 def _descend(
     tape: Tape,
+    shape: Sparsity,
     box: Box,
     tasks: Tasks,
     lanes: Lanes,
-    here: Quadratic,
-    there: Quadratic,
     scratch: Scratch,
     found: Descents,
 ) -> None:
     started = finished = 0
-    progress = lanes.progress
+    progress, point, trial = lanes.progress, lanes.point, lanes.trial
     while finished < len(tasks.starts):
         for lane in range(LANES):
             if lanes.task[lane] < 0 and started < len(tasks.starts):
-                _begin(tasks, started, lanes, lane)
+                _begin(shape, tasks, started, lanes, lane)
                 started += 1
+        for i in range(len(shape.order)):
+            store(lanes.slots, shape.order[i], load(trial, i))
         play(tape, lanes.slots)
-        loss = expand(tape, tasks.categories, lanes.slots, lanes.observed, lanes.weights, there)
+        loss = evaluate(tape, shape, tasks.categories, lanes.slots, lanes.terms)
         better = loss < load(progress, LOSS)
-        _keep(better, lanes.slots, lanes.point)
-        _keep(better, there.gradient, here.gradient)
-        _keep(better, there.curvature, here.curvature)
-        store(progress, TRIAL_LOSS, loss)
+        stretch = spread(TINY)
+        for i in range(len(point)):
+            step = load(trial, i) - load(point, i)
+            stretch = fma(step * step, box.stiffness[i], stretch)
+            store(point, i, where(better, load(trial, i), load(point, i)))
+        expand(shape, lanes.terms, better, lanes.local)
+        ratio = _adapt(progress, loss, stretch)
+        gain = propose(shape, point, lanes.local, load(progress, DAMPING), box, scratch, trial)
+        _judge(tasks, progress, gain, ratio)
         for lane in range(LANES):
-            _adapt(progress, lane)
-        gain = propose(lanes.point, here, load(progress, DAMPING), box, scratch, lanes.slots)
-        store(progress, EXPECTED_GAIN, gain)
-        for lane in range(LANES):
-            if lanes.task[lane] >= 0 and _finish(tasks, lanes, lane, found):
+            if lanes.task[lane] >= 0 and _finish(shape, tasks, lanes, lane, found):
                 lanes.task[lane] = -1
                 finished += 1
 
 
 @inlined
-def _begin(tasks: Tasks, task: int, lanes: Lanes, lane: int) -> None:
+def _begin(shape: Sparsity, tasks: Tasks, task: int, lanes: Lanes, lane: int) -> None:
+    owner = tasks.owner[task]
     lanes.task[lane] = task
     for i in range(len(lanes.point)):
-        lanes.slots[i, lane] = lanes.point[i, lane] = tasks.starts[task, i]
-    for row in range(len(lanes.observed)):
-        lanes.observed[row, lane] = tasks.observed[tasks.owner[task], row]
-        lanes.weights[row, lane] = tasks.weights[tasks.owner[task], row]
+        x = tasks.starts[task, shape.order[i]] if i < len(shape.order) else 0.0
+        lanes.trial[i, lane] = lanes.point[i, lane] = x
+    for row in range(len(lanes.terms.observed)):
+        lanes.terms.observed[row, lane] = tasks.observed[owner, row]
+        lanes.terms.weights[row, lane] = tasks.weights[owner, row]
     lanes.progress[LOSS, lane] = np.inf
     lanes.progress[DAMPING, lane] = FIRST_DAMPING
+    lanes.progress[RIVAL, lane] = tasks.rival[owner]
+    lanes.progress[STEPS, lane] = 0.0
 
 
 @inlined
-def _keep(better: Mask, new: Floats, kept: Floats) -> None:
-    for row in range(len(kept)):
-        store(kept, row, where(better, load(new, row), load(kept, row)))
+def _adapt(progress: Floats, after: Vector, stretch: Vector) -> Vector:
+    """Damp less after a step that gained what was expected, and more after one that did not.
+
+    `stretch` is the step's squared length. Returns the share of the expected gain that it made.
+    """
+    before, damping = load(progress, LOSS), load(progress, DAMPING)
+    better, expected = after < before, absolute(load(progress, EXPECTED_GAIN))
+    ratio = where(before >= np.inf, 1.0, where(better, (before - after) / expected, 0.0))
+    less = where(ratio > 0.75, 0.2 * damping, 0.7 * damping)
+    # Damping that is far below the curvature along the step would take many tries to shorten it.
+    more = maximum(2.0 * expected / stretch, where(better, 2.0 * damping, 8.0 * damping))
+    store(progress, DAMPING, maximum(LEAST_DAMPING, where(ratio > POOR, less, more)))
+    store(progress, LOSS, where(better, after, before))
+    return ratio
 
 
 @inlined
-def _adapt(progress: Floats, lane: int) -> None:
-    """Damp less after a step that gained what was expected, and more after one that did not."""
-    before, after = progress[LOSS, lane], progress[TRIAL_LOSS, lane]
-    ratio = 1.0 if before == np.inf else (before - after) / abs(progress[EXPECTED_GAIN, lane])
-    if after < before:
-        progress[LOSS, lane] = after
-        factor = 0.2 if ratio > 0.75 else 0.7 if ratio > 0.4 else 2.0
-    else:
-        ratio, factor = 0.0, 8.0
-    progress[DAMPING, lane] = max(LEAST_DAMPING, factor * progress[DAMPING, lane])
-    progress[GAIN_RATIO, lane] = ratio
+def _judge(tasks: Tasks, progress: Floats, gain: Vector, ratio: Vector) -> None:
+    """Mark the lanes whose next step is not worth taking."""
+    loss, haste = load(progress, LOSS), tasks.haste
+    behind = maximum(0.0, loss - load(progress, RIVAL))
+    trifling = where(behind < haste.near, 10.0 * behind, behind) * haste.hopeless + tasks.tolerance
+    trusted = where(behind > 0.0, haste.damping, spread(CAREFUL.damping))
+    telling = (load(progress, DAMPING) < trusted) | (ratio < POOR)
+    noise = 1e-13 * absolute(loss)
+    level = telling & (gain >= -noise) & (gain < trifling + noise)
+    store(progress, LEVEL, where(level, spread(1.0), 0.0))
+    store(progress, EXPECTED_GAIN, gain)
+    store(progress, STEPS, load(progress, STEPS) + 1.0)
 
 
 @inlined
-def _finish(tasks: Tasks, lanes: Lanes, lane: int, found: Descents) -> bool:
+def _finish(shape: Sparsity, tasks: Tasks, lanes: Lanes, lane: int, found: Descents) -> bool:
     task, progress = lanes.task[lane], lanes.progress
-    found.steps[task] += 1
-    loss, gain = progress[LOSS, lane], progress[EXPECTED_GAIN, lane]
-    behind = max(0.0, loss - tasks.rival[tasks.owner[task]])
-    # A small expected gain means nothing while it is only the damping that keeps it small.
-    telling = progress[DAMPING, lane] < 1.0 or progress[GAIN_RATIO, lane] < 0.4
-    noise = 1e-13 * abs(loss)
-    level = telling and -noise <= gain < tasks.tolerance + HOPELESS * behind + noise
-    if not (level or loss == np.inf or found.steps[task] >= tasks.patience):
+    loss, level, steps = progress[LOSS, lane], progress[LEVEL, lane] > 0, progress[STEPS, lane]
+    if not (level or loss == np.inf or steps >= tasks.patience):
         return False
     found.loss[task], found.converged[task] = loss, level and loss < np.inf
-    for i in range(len(lanes.point)):
-        found.points[task, i] = lanes.point[i, lane]
+    found.steps[task] = steps
+    for i in range(len(shape.order)):
+        found.points[task, shape.order[i]] = lanes.point[i, lane]
     return True

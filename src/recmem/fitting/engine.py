@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints
-from recmem.fitting.descent import Descents, Tasks, descend
+from recmem.fitting.descent import CAREFUL, Descents, Haste, Landscape, Tasks, descend
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.step import Box
 from recmem.fitting.tape import Tape, record
@@ -39,6 +39,14 @@ class Engine:
     def _full_tape(self) -> Tape:
         quantities = [quantity.expression for quantity in self.model.quantities.values()]
         return record([*self.model.probabilities, *quantities], list(self.model.coordinates))
+
+    @cached_property
+    def _landscape(self) -> Landscape:
+        return Landscape.of(self.tape, self.box)
+
+    @cached_property
+    def _full_landscape(self) -> Landscape:
+        return Landscape.of(self._full_tape, self.box)
 
     def probabilities(self, points: Floats, categories: int) -> Floats:
         """Zero for a category that the model leaves out because its tree is empty."""
@@ -86,11 +94,13 @@ class Engine:
         tolerance: float,
         rival: Floats | None = None,
         pulls: tuple[Floats, Floats] | None = None,
+        haste: Haste = CAREFUL,
     ) -> Descents:
         """Minimise G² from each start, for the row of `counts` that `owner` gives it.
 
-        `rival` is the best G² known for each row. `pulls` holds a target and a weight for each
-        row and quantity, and adds weight * (quantity - target)² to what is minimised.
+        `rival` is the best G² known for each row, and `haste` says how soon a descent that trails
+        it stops. `pulls` holds a target and a weight for each row and quantity, and adds
+        weight * (quantity - target)² to what is minimised.
         """
         observed, weights = (
             counts[:, self.model.columns],
@@ -109,9 +119,10 @@ class Engine:
             np.full(len(counts), np.inf) if rival is None else rival / 2 - saturated,
             len(self.model.columns),
             tolerance / 2,
+            haste,
             PATIENCE,
         )
-        found = descend(self._full_tape if pulls else self.tape, self.box, tasks)
+        found = descend(self._full_landscape if pulls else self._landscape, tasks)
         return found._replace(loss=np.maximum(2 * (found.loss + saturated[owner]), 0))
 
 

@@ -6,7 +6,7 @@ from recmem.base.arrays import Floats
 from recmem.fitting import functions
 from recmem.fitting.tape import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT, Tape
 from recmem.kernels.compiled import inlined, kernel
-from recmem.kernels.simd import VECTOR_BYTES, fma, load, maximum, spread, sqrt, store, where
+from recmem.kernels.simd import VECTOR_BYTES, Vector, fma, load, maximum, spread, sqrt, store, where
 
 LANES = VECTOR_BYTES // 8
 
@@ -29,28 +29,38 @@ def play(tape: Tape, slots: Floats) -> None:
     """Fill every slot from the first ones, which hold the parameters."""
     first = tape.parameters + len(tape.constants)
     steps = tape.instructions
-    for step in range(len(steps)):
-        operation = steps[step, 0]
-        a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
-        if operation == MULTIPLY_ADD:
-            result = fma(a, b, load(slots, steps[step, 3]))
-        elif operation == DIVIDE:
-            result = a / b
-        elif operation == PNORM:
-            result = functions.pnorm(a, b)
-        elif operation == DNORM:
-            result = functions.dnorm(a)
-        elif operation == EXP:
-            result = functions.exp(a)
-        elif operation == LOG:
-            result = functions.log(a)
-        elif operation == SQRT:
-            result = sqrt(a)
-        elif operation == MAX:
-            result = maximum(a, b)
+    for run in range(len(tape.runs) - 1):
+        start, stop = tape.runs[run], tape.runs[run + 1]
+        operation = steps[start, 0]
+        if operation == MULTIPLY_ADD:  # nearly all are, so they get a bare loop
+            for step in range(start, stop):
+                a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
+                store(slots, first + step, fma(a, b, load(slots, steps[step, 3])))
         else:
-            result = where(a > b, spread(1.0), 0.0)
-        store(slots, first + step, result)
+            for step in range(start, stop):
+                a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
+                store(slots, first + step, _operate(operation, a, b))
+
+
+@inlined
+def _operate(operation: int, a: Vector, b: Vector) -> Vector:
+    if operation == DIVIDE:
+        result = a / b
+    elif operation == PNORM:
+        result = functions.pnorm(a, b)
+    elif operation == DNORM:
+        result = functions.dnorm(a)
+    elif operation == EXP:
+        result = functions.exp(a)
+    elif operation == LOG:
+        result = functions.log(a)
+    elif operation == SQRT:
+        result = sqrt(a)
+    elif operation == MAX:
+        result = maximum(a, b)
+    else:
+        result = where(a > b, spread(1.0), 0.0)
+    return result
 
 
 @kernel

@@ -9,25 +9,52 @@ from typing import NamedTuple
 import numpy as np
 
 from recmem.base.arrays import Floats
-from recmem.fitting.functions import log
+from recmem.fitting.functions import TINY, log
 from recmem.fitting.interpreter import vectors
+from recmem.fitting.sparsity import Sparsity
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined
-from recmem.kernels.simd import Vector, fma, load, maximum, spread, store, where
+from recmem.kernels.simd import (
+    Mask,
+    Vector,
+    fma,
+    load,
+    maximum,
+    minimum,
+    spread,
+    sqrt,
+    store,
+    where,
+)
 
 SMALLEST_PROBABILITY = 1e-100
 ROUNDING = 1e-12
 
 
 class Quadratic(NamedTuple):
-    """The loss around a point. Only the lower triangle of the curvature is filled."""
+    """The loss around a point, in the order and the tiles of a Sparsity."""
 
     gradient: Floats
     curvature: Floats
 
     @classmethod
-    def of_size(cls, parameters: int) -> "Quadratic":
-        return cls(vectors(parameters), vectors(parameters * (parameters + 1) // 2))
+    def sized_for(cls, shape: Sparsity) -> "Quadratic":
+        return cls(vectors(2 * len(shape.diagonal) - 2), vectors(4 * len(shape.row)))
+
+
+class Terms(NamedTuple):
+    """What each expression adds to the loss."""
+
+    observed: Floats
+    weights: Floats  # for a category, its tree's total
+    # Scaled so that the gradient is slopes' @ residuals, and the curvature slopes' @ slopes.
+    residuals: Floats
+    slopes: Floats
+
+    @classmethod
+    def sized_for(cls, shape: Sparsity) -> "Terms":
+        count = len(shape.slopes.first) - 1
+        return cls(vectors(count), vectors(count), vectors(count), vectors(shape.slopes.items.size))
 
 
 @inlined
@@ -37,43 +64,69 @@ def row_start(row: int) -> int:
 
 
 @inlined
-def expand(
-    tape: Tape, categories: int, slots: Floats, observed: Floats, weights: Floats, out: Quadratic
-) -> Vector:
-    """The loss, once the tape has been played. For a category, `weights` is its tree's total."""
-    for row in range(len(out.gradient)):
-        store(out.gradient, row, 0.0)
-    for row in range(len(out.curvature)):
-        store(out.curvature, row, 0.0)
+def load_pair(array: Floats, pair: int) -> tuple[Vector, Vector]:
+    return load(array, 2 * pair), load(array, 2 * pair + 1)
+
+
+@inlined
+def store_pair(array: Floats, pair: int, first: Vector, second: Vector) -> None:
+    store(array, 2 * pair, first)
+    store(array, 2 * pair + 1, second)
+
+
+@inlined
+def evaluate(tape: Tape, shape: Sparsity, categories: int, slots: Floats, terms: Terms) -> Vector:
+    """The loss, once the tape has been played. It also fills in the residuals and slopes."""
     loss = spread(0.0)
+    first, sources = shape.slopes
     for row in range(len(tape.values)):
-        value, seen, weight = load(slots, tape.values[row]), load(observed, row), load(weights, row)
+        value = load(slots, tape.values[row])
+        seen, weight = load(terms.observed, row), load(terms.weights, row)
         if row < categories:
             p = maximum(SMALLEST_PROBABILITY, value)
             loss = where(value >= -ROUNDING, loss - seen * log(p), np.inf)
             inverse = 1.0 / p
             slope = -seen * inverse
-            # The mean of observed and expected information takes fewer steps than either alone.
-            bend = 0.5 * (weight / maximum(1e-9, p) - slope * inverse)
+            # A blend of expected and observed information takes fewer steps than either alone.
+            bend = 0.7 * weight * minimum(1e9, inverse) - 0.5 * slope * inverse
         else:
             slope, bend = weight * (value - seen), weight
             loss = fma(0.5 * slope, value - seen, loss)
-        _add_term(tape, row, slots, slope, bend, out)
+        scale = sqrt(bend)
+        store(terms.residuals, row, slope / maximum(TINY, scale))
+        for entry in range(first[row], first[row + 1]):
+            a, b = load(slots, sources[entry, 0]), load(slots, sources[entry, 1])
+            store_pair(terms.slopes, entry, scale * a, scale * b)
     return loss
 
 
 @inlined
-def _add_term(
-    tape: Tape, row: int, slots: Floats, slope: Vector, bend: Vector, out: Quadratic
-) -> None:
-    """The chain rule for one expression, given the loss's derivatives with respect to it."""
-    first = tape.first_slope[row]
-    for entry in range(first, tape.first_slope[row + 1]):
-        parameter = tape.slope_parameter[entry]
-        derivative = load(slots, tape.slope_slot[entry])
-        store(out.gradient, parameter, fma(slope, derivative, load(out.gradient, parameter)))
-        scaled, start = bend * derivative, row_start(parameter)
-        for other in range(first, entry + np.uint32(1)):
-            cell = start + tape.slope_parameter[other]
-            product = fma(scaled, load(slots, tape.slope_slot[other]), load(out.curvature, cell))
-            store(out.curvature, cell, product)
+def expand(shape: Sparsity, terms: Terms, wanted: Mask, out: Quadratic) -> None:
+    """The gradient and curvature at the point last evaluated. Other lanes keep what they had."""
+    first, products = shape.products
+    for column in range(len(shape.diagonal) - 1):
+        tile = shape.diagonal[column]
+        g0 = g1 = h00 = h10 = h11 = spread(0.0)
+        for term in range(first[tile], first[tile + 1]):
+            a0, a1 = load_pair(terms.slopes, products[term, 0])
+            residual = load(terms.residuals, products[term, 1])
+            g0, g1 = fma(a0, residual, g0), fma(a1, residual, g1)
+            h00, h10, h11 = fma(a0, a0, h00), fma(a1, a0, h10), fma(a1, a1, h11)
+        _replace(out.gradient, column, wanted, g0, g1)
+        _replace(out.curvature, 2 * tile, wanted, h00, h10)
+        _replace(out.curvature, 2 * tile + 1, wanted, h10, h11)
+        for below in range(tile + 1, shape.diagonal[column + 1]):
+            h00 = h01 = h10 = h11 = spread(0.0)
+            for term in range(first[below], first[below + 1]):
+                a0, a1 = load_pair(terms.slopes, products[term, 0])
+                b0, b1 = load_pair(terms.slopes, products[term, 1])
+                h00, h01 = fma(a0, b0, h00), fma(a0, b1, h01)
+                h10, h11 = fma(a1, b0, h10), fma(a1, b1, h11)
+            _replace(out.curvature, 2 * below, wanted, h00, h01)
+            _replace(out.curvature, 2 * below + 1, wanted, h10, h11)
+
+
+@inlined
+def _replace(array: Floats, pair: int, wanted: Mask, first: Vector, second: Vector) -> None:
+    old = load_pair(array, pair)
+    store_pair(array, pair, where(wanted, first, old[0]), where(wanted, second, old[1]))

@@ -1,19 +1,17 @@
-"""The search for the global optimum: rounds of local descents, until the best one keeps recurring.
-
-After the first round, half the starts are hops, which keep part of the best point so far and redraw
-the rest. That mends one condition's parameters without losing another's.
-"""
+"""The search for the global optimum: rounds of local descents, until the best keeps recurring."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints
+from recmem.fitting.descent import CAREFUL, HASTY, Haste
 from recmem.fitting.engine import Engine
-from recmem.fitting.starts import hop_masks, starting_points
+from recmem.fitting.itinerary import itinerary
 
 SAME_G2 = 0.005
 ROUGH = 1e-4  # the tolerance in G² while searching
+SHORT_ROUNDS = 6  # later ones are twice as long
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,11 @@ class Effort:
     recurrences: int  # stop once this many fresh starts have ended at the best optimum,
     quiet_rounds: int  # or after this many rounds without a better one
     tolerance: float  # of the last descent, in G²
+    haste: Haste = CAREFUL
 
 
-THOROUGH = Effort(per_round=48, recurrences=96, quiet_rounds=40, tolerance=1e-9)
-QUICK = Effort(per_round=8, recurrences=14, quiet_rounds=6, tolerance=1e-6)
+THOROUGH = Effort(per_round=24, recurrences=96, quiet_rounds=60, tolerance=1e-9)
+QUICK = Effort(per_round=4, recurrences=12, quiet_rounds=13, tolerance=1e-6, haste=HASTY)
 
 
 @dataclass(frozen=True)
@@ -39,43 +38,58 @@ class Fits:
 
 def search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None = None) -> Fits:
     """`hints` holds further starts, indexed by data set, start and coordinate."""
-    fresh, hops, each = starting_points(engine), hop_masks(engine), effort.per_round
-    everyone = np.arange(len(counts))
-    points, g2 = np.zeros((len(counts), fresh.shape[1])), np.full(len(counts), np.inf)
-    recurred, quiet = np.zeros((2, len(counts)), int)
-    # Local optima hide at bounds. Without any, a first round that agrees is proof enough.
-    enough = effort.recurrences if np.isfinite(engine.box.upper).any() else each
-    rows, used = everyone, 0
+    route, everyone = itinerary(engine), np.arange(len(counts))
+    points, g2 = np.zeros((len(counts), engine.tape.parameters)), np.full(len(counts), np.inf)
+    recurred, quiet, strayed = np.zeros((3, len(counts)))
+    needed = effort.recurrences * (1 + 1.5 * _share_empty(engine, counts))
+    same_within = max(SAME_G2, 2 * effort.haste.near)
+    # Local optima hide at bounds. Without any, two fresh rounds that agree are proof enough.
+    bounded = np.isfinite(engine.box.upper).any()
+    rows, used, place = everyone, 0, route.place(counts)
     while len(rows):
-        turn = range(used, used + (2 * each if used else each))
-        kept = hops.take(turn, axis=0, mode="wrap") & (np.arange(len(turn)) >= each)[:, None]
-        starts = np.where(kept, points[rows, None], fresh.take(turn, axis=0, mode="wrap"))
+        length = effort.per_round * (1 if used < SHORT_ROUNDS * effort.per_round else 2)
+        turns = np.arange(used, used + length)
+        hop = used >= effort.per_round * (1 if bounded else 2)
+        starts, weights = route.starts(turns, place[rows], points[rows] if hop else None)
         before = g2[rows]
-        ends = _improve(engine, counts, rows, starts, points, g2)
-        same = g2[rows] >= before - SAME_G2
-        hits = (ends[:, :each] < g2[rows, None] + SAME_G2).sum(axis=1)
-        recurred[rows], quiet[rows] = same * recurred[rows] + hits, same * (quiet[rows] + 1)
-        needed = effort.recurrences if used else enough
-        rows, used = (
-            rows[(recurred[rows] < needed) & (quiet[rows] < effort.quiet_rounds)],
-            turn.stop,
-        )
+        ends = _improve(engine, counts, rows, starts, points, g2, effort.haste)
+        same, hits = g2[rows] >= before - SAME_G2, ends < g2[rows, None] + same_within
+        recurred[rows] = same * recurred[rows] + np.cumsum(hits * weights, axis=1)[:, -1]
+        quiet[rows] = same * (quiet[rows] + 1)
+        strayed[rows] += (~hits).any(axis=1) | (~same & (used > 0))
+        going = (recurred[rows] < needed[rows]) & (quiet[rows] < effort.quiet_rounds)
+        if used and not bounded:
+            going &= strayed[rows] > 0
+        rows, used = rows[going], used + length
     if hints is not None:
-        _improve(engine, counts, everyone, hints, points, g2)
+        _improve(engine, counts, everyone, hints, points, g2, CAREFUL)
     last = engine.descend(counts, points, everyone, effort.tolerance)
     # On a flat ridge a descent can use up its steps while G² stays put.
     settled = last.converged | (g2 - last.loss < ROUGH)
     return Fits(last.points, last.loss, settled)
 
 
+def _share_empty(engine: Engine, counts: Floats) -> Floats:
+    """Empty cells breed optima that few starts reach, so agreement counts for less among them."""
+    asked = engine.totals(counts) > 0
+    share: Floats = (asked & (counts == 0)).sum(axis=1) / np.maximum(asked.sum(axis=1), 1)
+    return share
+
+
 def _improve(
-    engine: Engine, counts: Floats, rows: Ints, starts: Floats, points: Floats, g2: Floats
+    engine: Engine,
+    counts: Floats,
+    rows: Ints,
+    starts: Floats,
+    points: Floats,
+    g2: Floats,
+    haste: Haste,
 ) -> Floats:
     """Descend from each row's starts, keep what beats `points`, and return every G² reached."""
     each = starts.shape[1]
     owner = np.repeat(np.arange(len(rows)), each)
     flat = starts.reshape(len(owner), starts.shape[2])
-    found = engine.descend(counts[rows], flat, owner, ROUGH, g2[rows])
+    found = engine.descend(counts[rows], flat, owner, ROUGH, g2[rows], haste=haste)
     ends = found.loss.reshape(len(rows), each)
     winner = np.arange(len(rows)) * each + ends.argmin(axis=1)
     better = found.loss[winner] < g2[rows]

@@ -1,4 +1,4 @@
-"""Starting points. They are the same for every data set, so a fit depends on its counts alone."""
+"""Starting points. They follow from the model alone, so no fit depends on a seed."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,7 @@ COUNT = 2048
 # How far each start in turn may lie from the usual values, as a share of the way to the bounds.
 REACH = (0.0, 0.3, 1.0, 1.0)
 FARTHEST = 8
+PER_KIND = 1024
 
 
 @lru_cache(maxsize=256)
@@ -23,9 +24,7 @@ def starting_points(engine: Engine) -> Floats:
     """Points at which every category is possible."""
     draw = np.random.default_rng(0)
     box = np.column_stack([engine.box.lower, engine.box.upper])
-    room = np.where(np.isfinite(box).all(axis=1, keepdims=True), box - engine.usual, 0)
-    room = np.clip(room, -FARTHEST, FARTHEST)
-    limits = engine.usual + np.resize(REACH, COUNT)[:, None, None] * room
+    limits = engine.usual + np.resize(REACH, COUNT)[:, None, None] * _room(engine)
     points = draw.uniform(limits[..., 0], limits[..., 1])
     # A file may leave criteria unordered, or give a range that runs far into the tails.
     candidates = [points, _numbered_in_order(points, list(engine.model.coordinates))]
@@ -44,10 +43,45 @@ def starting_points(engine: Engine) -> Floats:
     )
 
 
-@lru_cache(maxsize=256)
-def hop_masks(engine: Engine) -> Bools:
-    """Which coordinates each hop keeps."""
-    return np.random.default_rng(1).random((COUNT, engine.tape.parameters)) < 0.7
+def varied_starts(engine: Engine) -> Floats:
+    """Starts by kind, number and coordinate. Each kind finds optima that the others miss."""
+    draw, size = np.random.default_rng(2), engine.tape.parameters
+    room = _room(engine)
+
+    def spread(reach: float, shares: Floats) -> Floats:
+        lowest, highest = (engine.usual + reach * room).T
+        points: Floats = lowest + shares * (highest - lowest)
+        return points
+
+    def anywhere() -> Floats:
+        return draw.random((PER_KIND, size))
+
+    def near_ends(shares: Floats) -> Floats:
+        return spread(1, 0.02 + 0.96 * np.sin(shares * np.pi / 2) ** 2)
+
+    def likeliest(points: Floats, share: float, least: float) -> Floats:
+        """Those whose rarest category is above `least`, or else the best share of them."""
+        rarest = values(engine.tape, points)[:, _varying(engine)].min(axis=1, initial=1)
+        best = np.argsort(np.argsort(-rarest, kind="stable")) < share * len(points)
+        kept = points[(rarest > least) | (best & (rarest > 1e-300))]
+        # Few are left where a file's criteria have no order.
+        enough = kept if len(kept) >= share * len(points) else starting_points(engine)
+        return enough.take(range(PER_KIND), axis=0, mode="wrap")
+
+    # Wide coordinates with one range, such as compressions, often run to a bound together.
+    _, alike = np.unique(engine.usual + room, axis=0, return_inverse=True)
+    wide = np.abs(room).max(axis=1) > 1
+    together = np.where(wide, 0.95 * anywhere()[:, alike] + 0.05 * anywhere(), anywhere())
+    return np.array(
+        [
+            likeliest(spread(0, anywhere()), 1 / 16, 1e-9),
+            likeliest(spread(0.3, anywhere()), 1 / 16, 1e-9),
+            likeliest(spread(1, anywhere()), 1 / 8, 1),
+            likeliest(near_ends(together), 1 / 16, 1e-100),
+            likeliest(near_ends(anywhere()), 1 / 16, 1e-100),
+            likeliest(spread(0.3, anywhere()), 1 / 16, 1e-9),
+        ]
+    )
 
 
 def generic_points(engine: Engine, count: int) -> Floats:
@@ -55,6 +89,13 @@ def generic_points(engine: Engine, count: int) -> Floats:
     points = starting_points(engine)[:256]
     rarest = values(engine.tape, points)[:, _varying(engine)].min(axis=1, initial=1)
     return points[np.argsort(-rarest, kind="stable")[:count]]
+
+
+def _room(engine: Engine) -> Floats:
+    """How far below and above its usual values a start may place each coordinate."""
+    box = np.column_stack([engine.box.lower, engine.box.upper])
+    room = np.where(np.isfinite(box).all(axis=1, keepdims=True), box - engine.usual, 0)
+    return np.clip(room, -FARTHEST, FARTHEST)
 
 
 def _varying(engine: Engine) -> Bools:

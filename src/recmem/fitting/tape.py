@@ -34,13 +34,14 @@ class Tape(NamedTuple):
     """Slots hold the parameters, then the constants, then one result per instruction."""
 
     parameters: int
-    constants: Floats
+    constants: Floats  # the first is zero
     instructions: Indices  # a row each: the operation and the slots of its three operands
     values: Indices  # the slot of each expression
     # The derivatives of expression r are entries first_slope[r] to first_slope[r + 1] of:
     first_slope: Indices
     slope_parameter: Indices
     slope_slot: Indices
+    runs: Indices  # where each run of one operation begins, and then the number of instructions
 
 
 def record(expressions: Sequence[Expression], names: Sequence[str]) -> Tape:
@@ -52,17 +53,19 @@ def record(expressions: Sequence[Expression], names: Sequence[str]) -> Tape:
     outputs = _without_powers([*expressions, *(slope for row in slopes for _, slope in row)])
     steps = _schedule(outputs)
     operands = [operand for _, used in steps.values() for operand in used]
-    constants = list(dict.fromkeys(n for n in [*outputs, *operands] if n.operation == "number"))
+    constants = [n for n in dict.fromkeys([ZERO, *outputs, *operands]) if n.operation == "number"]
     slot = {node: i for i, node in enumerate([*map(parameter, names), *constants, *steps])}
     rows = [[code, *(slot[node] for node in (used * 3)[:3])] for code, used in steps.values()]
+    instructions = np.array(rows, np.uint32).reshape(-1, 4)
     return Tape(
         len(names),
         np.array([constant.value for constant in constants], float),
-        np.array(rows, np.uint32).reshape(-1, 4),
+        instructions,
         np.array([slot[node] for node in outputs[: len(expressions)]], np.uint32),
         np.cumsum([0, *map(len, slopes)], dtype=np.uint32),
         np.array([index for row in slopes for index, _ in row], np.uint32),
         np.array([slot[node] for node in outputs[len(expressions) :]], np.uint32),
+        np.flatnonzero(np.diff(instructions[:, 0], prepend=-1, append=-1)).astype(np.uint32),
     )
 
 

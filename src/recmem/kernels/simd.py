@@ -99,6 +99,17 @@ def total(_: Any, vector: Any) -> Any:
     return vector.element(vector), generate
 
 
+@intrinsic
+def any_lane(_: Any, mask: Any) -> Any:
+    """Whether a comparison holds in some lane. Use it only to skip work that changes nothing."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(arguments[0], ir.IntType(mask.lanes))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(mask), generate
+
+
 def _lanewise(function: Any, arity: int, emit: Callable[..., Any], compares: bool = False) -> Any:
     """Teach Numba `function` on vectors. Lowering it directly keeps compilation short."""
 
