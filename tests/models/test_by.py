@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from designs import data_of, design_of, engine_for
-from factorial import CELLS, crossed_design, from_file, recipe, repeated
+from factorial import CELLS, ONE_HTM, crossed_design, from_file, recipe, repeated
 from scipy.stats import norm
 
-from recmem.analyses.inputs.equations import model_text
+import recmem
+from recmem.analyses.inputs.equations import equation_files, model_text
 from recmem.base.errors import InputError
 from recmem.data.design import crossed
 from recmem.fitting.describe import fit_records
@@ -151,3 +153,19 @@ def test_p_detect_follows_by_and_skips_the_midpoint():
     for row, (time, mood) in enumerate(CELLS):
         state = [value[f"Do_{mood}"] * value[f"delta_o{k}_{time}"] for k in (1, 2)]
         assert detected[2 * row] / expected[2 * row].sum() == pytest.approx([0, 0, 0, *state])
+
+
+def test_a_table_with_a_row_per_condition_is_fitted_exported_and_planned():
+    rows = [("p", "hard", 70, 30, 30, 70), ("p", "easy", 90, 10, 10, 90)]
+    table = pd.DataFrame(rows, columns=["participant", "list", "hit", "miss", "fa", "cr"])
+    fixed = {"name": "fixed", "equations": ONE_HTM, "by": {"D": [], "g": []}}
+    models = [{"name": "m", "equations": ONE_HTM, "by": {"g": []}}, fixed]
+    study = recmem.fit(models, table, columns={"condition": "list"})
+    found = study.parameters.query("model == 'm'").set_index("parameter").estimate.to_dict()
+    assert found == pytest.approx({"D_easy": 0.8, "D_hard": 0.4, "g": 0.5}, abs=1e-5)
+    assert list(study.nested_tests.ties) == ["D between conditions"]
+    files = equation_files(study._lineup, study._data.datasets)
+    again = recmem.fit(files["all/fixed.model"], files["all/counts.csv"])
+    assert again.fits.g2[0] == pytest.approx(study.fits.g2[1])
+    plan = study.planning(trials=[400], participants=[1], experiments=5)["planning"]
+    assert set(plan.query("generator == 'm' and measure == 'recovery'").rate) == {1}

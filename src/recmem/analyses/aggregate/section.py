@@ -50,15 +50,18 @@ def aggregate_section(results: Results) -> Section:
 
 
 def _conclusions(tests: pd.DataFrame, results: Results) -> Iterator[str]:
-    for test in tests.itertuples():
-        who = "" if test.kind == GROUPS else in_group(test.group)
+    is_level = tests.tied.str.fullmatch(SERIES) & tests.model.map(results.families).ne("")
+    for test in tests[~is_level].itertuples():
+        model, ties = model_name(test.general), _ties(test, results)
+        claim = f"restricting {model}{in_group(test.group)} ({ties})"
+        if test.kind == GROUPS:
+            claim = f"in the model {model}, equating {ties}"
         outcome = f", {apa.p_value(test.p)}, which is {'not ' * (test.p >= ALPHA)}significant"
         if any(doubt in test.flag for doubt in (NOT_IDENTIFIED, ORDER, SPARSE)):
             outcome = ", to which χ² does not apply"
         yield in_session(
             test.session,
-            f"restricting {model_name(test.general)}{who} ({_ties(test, results)}) gives "
-            f"ΔG²({test.df}) = {apa.decimal(test.delta_g2)}{outcome}.",
+            f"{claim} gives ΔG²({test.df}) = {apa.decimal(test.delta_g2)}{outcome}.",
         )
 
 

@@ -1,5 +1,6 @@
 """The report's sections on fits, nested tests, model comparison and flags."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,6 +22,8 @@ def ties_in_words(test: Any, results: Results) -> str:
     """What a row of nested_summary.csv tests, as the subject of a sentence."""
     general = model_name(test.general)
     ties = ties_name(test.ties, bool(results.families[test.general]))
+    if test.kind:
+        ties = " and ".join(re.sub(r", (?=[^,]*$)", " and ", part) for part in ties.split("; "))
     if test.kind == records.MEMORY:
         return f"in {model_name(test.restricted)}, sharing {ties}"
     if test.kind == records.RESPONSE:

@@ -168,7 +168,8 @@ def _fork(
     axes: Axes, branches: list[Branch], x: float, right: float, top: float, depth: int
 ) -> tuple[float, float]:
     """Draw branches from `top` down. Returns the height of their root and the next free row."""
-    step, heights = (right - x) / depth * (1.2 if branches[-1][0].startswith("Dn²") else 1), []
+    share = max(1 / depth, 0.3 + 0.6 / depth if branches[-1][0].startswith("Dn²") else 0)
+    step, heights = (right - x) * share, []
     for label, then in branches:
         if isinstance(then, str):
             y, end, top = top, right, top - 1
