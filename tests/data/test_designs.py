@@ -40,6 +40,11 @@ def test_the_same_label_in_two_groups_is_two_people(read):
     assert len(read(GROUPS, columns={"session": "age"}).people) == 2
 
 
+def test_an_accent_is_one_letter_however_it_is_stored(read):
+    text = "participant,stimulus,rating\nJo\u0308rg,old,4\nJ\u00f6rg,new,1\n"
+    assert len(read(text, keep={"participant": "Jo\u0308rg"}).trials) == 2
+
+
 def test_several_columns_of_groups(read):
     people = read(GROUPS, columns={"group": ["age", "sex"]}).people
     assert people.to_dict("list") == {
@@ -229,6 +234,12 @@ def test_the_files_of_statistics_programs(read, tmp_path, name):
             GROUPS,
             {"columns": {"group": "age"}, "exclude": {"participants": 1}},
             "'old/1', 'young/1'",
+        ),
+        (GROUPS + "3,old,4,Old,m,1", {"columns": {"group": "age"}}, "the groups 'old', 'Old'"),
+        (
+            GROUPS + '3,old,4,old,m,"1,200"',
+            {"columns": {"group": "age", "covariates": "years"}},
+            "thousands marks",
         ),
         (PLAIN, {"exclude": {"participants": "01"}}, "'01', but nobody has"),
         (PLAIN, {"exclude": {"trials_below": 9}}, "leaves nobody"),

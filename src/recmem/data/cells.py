@@ -23,6 +23,11 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def composed(text: str) -> str:
+    """One spelling of each letter, since macOS may write ü as u and two dots."""
+    return unicodedata.normalize("NFC", text)
+
+
 def is_missing(text: str) -> bool:
     return text.casefold() in MISSING or bool(FAILED_FORMULA.fullmatch(text))
 

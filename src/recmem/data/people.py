@@ -64,6 +64,7 @@ class Roster:
         self._stand_ins: dict[tuple[str, str, str], str] = {}
         self._levels: dict[Person, tuple[str, ...]] = {}
         self._values: dict[Person, dict[str, float]] = {}
+        self._spellings: dict[str, set[str]] = defaultdict(set)  # of each covariate's values
         self._named: dict[str, set[str]] = {name: set() for name in source.exclude.participants}
         if source.participants:
             self._read_file(Path(source.participants).expanduser())
@@ -142,6 +143,7 @@ class Roster:
                         "or leave the participant out with 'exclude'."
                     )
                 if name in self.covariates and not cells.is_missing(text):
+                    self._spellings[name].add(text)
                     _note(values, name, text, f"{place}, column {quoted(name)}", who.participant)
         return person
 
@@ -192,9 +194,28 @@ class Roster:
                     found[ONLY_SESSION, *person, NO_TRIALS] = 0
         return found
 
+    def _check_spellings(self) -> None:
+        """These columns are often typed by hand, and a slip would change every test of them."""
+        for name, found in zip(self.groups, zip(*self._levels.values(), strict=True), strict=True):
+            seen: dict[str, str] = {}
+            for text in dict.fromkeys(found):
+                if (other := seen.setdefault(cells.folded(text).rstrip("."), text)) != text:
+                    raise InputError(
+                        f"{self.origin}: the column {quoted(name)} has the groups "
+                        f"{listed([other, text])}. Spell one group one way, or two less alike."
+                    )
+        for name, texts in self._spellings.items():
+            marks = {mark for text in texts for mark in ",." if mark in text}
+            if len(marks) > 1 or cells.thousands_mark(list(texts)):
+                raise InputError(
+                    f"{self.origin}: the covariate {quoted(name)} seems to have thousands marks, "
+                    "or both decimal points and commas. Write it with one decimal mark only."
+                )
+
     def table(self, people: Iterable[Person]) -> pd.DataFrame:
         """A row per person, with the columns that `Source.group_columns` and `covariates` name."""
         crossed_apart(self._levels.values(), "group", self.origin)
+        self._check_spellings()
         several = self.source.group_columns if len(self.groups) > 1 else []
         rows = [
             (

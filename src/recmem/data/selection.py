@@ -80,7 +80,7 @@ class Filter:
         return {n: table.require(n, f"Correct 'keep' in {self.origin}.") for n in self.keep}
 
     def passes(self, block: Block, name: str, place: int, labels: Collection[int]) -> Bools:
-        spelling: Callable[[str], object] = str if place in labels else _code_or_missing
+        spelling: Callable[[str], object] = cells.composed if place in labels else _code_or_missing
         wanted, passing = set(map(spelling, self.keep[name])), np.zeros(len(block), dtype=bool)
         for form in [block, block.worded([place])] if place in block.labels else [block]:
             texts = form.columns[place].texts

@@ -234,7 +234,7 @@ def _column(values: pd.Series) -> Column:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return cells.composed(value.strip())
     if isinstance(value, float):  # a workbook stores participant 7 as 7.0
         return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
     return "" if pd.isna(value) else str(value)
