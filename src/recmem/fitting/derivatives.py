@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from recmem.models.expression import ONE, ZERO, Expression, Term, apply, in_order
+from recmem.models.expression import ONE, ZERO, Expression, Term, apply, in_order, parameter
 
 Gradient = dict[str, Expression]  # only the parameters on which an expression depends
 
@@ -16,6 +16,21 @@ def gradients(roots: Sequence[Expression]) -> list[Gradient]:
                 gradient[name] = gradient.get(name, ZERO) + inner * slope
         found[node] = gradient
     return [found[root] for root in roots]
+
+
+def backward_gradient(root: Expression, names: Sequence[str]) -> list[Expression]:
+    """The derivatives of one expression, from the root down: cheap however many there are."""
+    nodes, wanted = in_order([root]), set(map(parameter, names))
+    for node in nodes:
+        if wanted.intersection(node.operands):
+            wanted.add(node)
+    found = {root: ONE}
+    for node in reversed(nodes):
+        for operand, slope in zip(node.operands, _slopes(node), strict=True):
+            if operand in wanted and node in found:
+                before, outer = found.get(operand, ZERO), found[node]
+                found[operand] = before - outer if slope == -1 else before + outer * slope
+    return [found.get(parameter(name), ZERO) for name in names]
 
 
 def _slopes(node: Expression) -> tuple[Term, ...]:

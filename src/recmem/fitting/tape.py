@@ -44,11 +44,11 @@ class Tape(NamedTuple):
     runs: Indices  # where each run of one operation begins, and then the number of instructions
 
 
-def record(expressions: Sequence[Expression], names: Sequence[str]) -> Tape:
+def record(expressions: Sequence[Expression], names: Sequence[str], derive: bool = True) -> Tape:
     position = {name: index for index, name in enumerate(names)}
     slopes = [
         sorted((position[name], slope) for name, slope in gradient.items() if slope is not ZERO)
-        for gradient in gradients(expressions)
+        for gradient in (gradients(expressions) if derive else [{}] * len(expressions))
     ]
     outputs = _without_powers([*expressions, *(slope for row in slopes for _, slope in row)])
     steps = _schedule(outputs)

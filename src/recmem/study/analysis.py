@@ -67,6 +67,13 @@ class Analysis:
             return pd.DataFrame(columns=[*self.fits.loc[:, :"g2"], "penalty", "fia"])
         return self.table("fia")
 
+    def draws(self, model: str | None = None, session: str | None = None) -> Any:
+        """A population model's draws, as ArviZ's InferenceData. Name what there is a choice of."""
+        from recmem.analyses.population.inference_data import chosen_draws  # slow to import
+
+        posteriors = self._product(self._switched_on("population", {}), "posteriors")
+        return chosen_draws(posteriors, model, session, self.study.note)
+
     def _analyse(self, section: str, /, **settings: object) -> Tables:
         """The tables of one analysis, with these keys of its section replaced."""
         graph = self._switched_on(section, settings)

@@ -6,6 +6,7 @@ from recmem.steps.declaration import Declaration
 
 FOLDERS = (
     "analyses.fits",
+    "analyses.population",
     "analyses.fia",
     "analyses.comparison",
     "analyses.aggregate",

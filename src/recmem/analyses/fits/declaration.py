@@ -16,6 +16,8 @@ from recmem.steps.declaration import (
 )
 from recmem.steps.loaded_study import LoadedStudy
 
+POPULATION = "tables/population.csv"
+
 
 def _chunks(study: LoadedStudy) -> dict[str, Arguments]:
     return by_people(study, costs.thorough_fit_seconds(study))
@@ -46,6 +48,7 @@ def _diagram(number: int, task: str) -> Step:
         f"The signal-detection model and the 2HTM for the {task} task, at their estimates.",
         lambda study: _families(study) | {"task": task},
         needs=("mean_parameters",),
+        wants=(POPULATION,),
         unless=unless,
     )
 
@@ -96,6 +99,7 @@ ANALYSIS = Declaration(
             paper_tables("table1"),
             "Table 1: fits and parameters, as Markdown. A LaTeX version lies beside it.",
             needs=("goodness=goodness_of_fit", "means=mean_parameters"),
+            wants=(POPULATION,),
             arguments=lambda study: _families(study) | {"note": study.note},
         ),
         _diagram(1, "old-new"),

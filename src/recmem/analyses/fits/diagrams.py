@@ -1,4 +1,4 @@
-"""Figures 1 and 3: the models themselves, drawn at the mean of the participants' estimates."""
+"""Figures 1 and 3: the models themselves, drawn at the values of Table 1."""
 
 import re
 import textwrap
@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from recmem.analyses.fits.typical import with_typical_values
 from recmem.data.design import SIDES, Task, levels
 from recmem.fitting.tables import of_everyone
 from recmem.presentation import apa
@@ -47,7 +48,9 @@ def draw_models(
     families: Mapping[str, str],
     task: Task,
     mean_parameters: pd.DataFrame,
+    found: Mapping[str, pd.DataFrame] | None = None,
 ) -> None:
+    mean_parameters = with_typical_values(mean_parameters, found)
     threshold = [model for model in models if families[model].startswith("2htm")][:1]
     detection = [model for model in models if families[model].startswith(("uvsd", "evsd"))][:1]
     sessions = shown(of_everyone(mean_parameters), "session").groupby("session", sort=False)

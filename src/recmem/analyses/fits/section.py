@@ -43,9 +43,8 @@ def fits_section(results: Results) -> Section:
                 f"hold.{reason}",
             )
         )
-    blocks.append(
-        table1(goodness, tables["mean_parameters"], results.models, results.families, results.note)
-    )
+    facts = results.models, results.families, results.note
+    blocks.append(table1(goodness, tables["mean_parameters"], *facts, tables))
     blocks += _diagram(results)
     pair = list(map(model_name, results.models[:2]))
     ranked = " − ".join(f"G²({model})" for model in pair)
@@ -86,11 +85,9 @@ def _diagram(results: Results) -> list[Block]:
             "study does not fit."
         ]
     caption = (
-        f"Figure {number}. The models at the mean of the participants' estimates, in the first of "
+        f"Figure {number}. The models at the values of Table 1, in the first of "
         "any conditions. Each branch of a tree ends in a response and the distribution of its "
         f"confidence. Figure {other}, does not apply."
     )
     means = results.tables["mean_parameters"]
-    if means.undetermined[means.model.isin(results.models)].any():
-        caption += " As in Table 1, the means leave out estimates that the data do not determine."
     return [results.picture(name, caption + not_shown(means, "session"))]

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from recmem.analyses.fits.typical import source_of_values, with_typical_values
 from recmem.data.design import ONLY_GROUP, ONLY_SESSION, label_order, levels
 from recmem.fitting.records import SPARSE
 from recmem.presentation import apa
@@ -31,7 +32,9 @@ def table1(
     models: Sequence[str],
     families: Mapping[str, str],
     note: str,
+    found: Mapping[str, pd.DataFrame] | None = None,
 ) -> Table:
+    means = with_typical_values(means, found)
     sessions = list(goodness.session.unique())
     groups = levels(means.group[means.group != ONLY_GROUP])
     groups = (
@@ -64,14 +67,15 @@ def table1(
         ]
         for (model, name), own in cells.items()
     ]
+    means = means[means.model.isin([model for model, _ in cells])]
     explanation = (
         "p < .05 is the share of participants with a significant misfit, and Win the share for "
-        "whom the model alone has the lowest AIC. Parameters are means over participants; "
-        "distributions run from the lowest confidence to the highest. A dash marks what the "
+        f"whom the model alone has the lowest AIC. {source_of_values(means)} "
+        "Distributions run from the lowest confidence to the highest. A dash marks what the "
         "design cannot identify. "
     )
     if any(LOOSE in cell for row in rows for cell in row[2:]):
-        most = means.undetermined[means.model.isin([model for model, _ in cells])].max()
+        most = means.undetermined.max()
         explanation += (
             f"{LOOSE} The mean leaves out estimates that the data do not determine, as at ceiling "
             f"(at most {most:,}); mean_parameters.csv has their number, and the median of all. "

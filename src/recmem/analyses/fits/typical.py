@@ -1,0 +1,50 @@
+"""Puts a population model's typical values in place of the means of single estimates."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from recmem.data.design import ONLY_GROUP, ONLY_SESSION
+from recmem.fitting.records import FIXED
+from recmem.presentation import apa
+from recmem.presentation.terms import model_name
+
+KEYS = ["session", "group", "model", "parameter"]
+
+
+def with_typical_values(
+    means: pd.DataFrame, found: Mapping[str, pd.DataFrame] | None
+) -> pd.DataFrame:
+    """The new column `typical` says where. A model that has not converged is not used."""
+    if not found or "population" not in found:
+        return means.assign(typical=False)
+    sound = found["population"][found["population"].flag.isin(["", FIXED])]
+    overall = sound.assign(group=ONLY_GROUP).groupby(KEYS, as_index=False).estimate.mean()
+    values = pd.concat([overall, sound.loc[sound.group != ONLY_GROUP, [*KEYS, "estimate"]]])
+    table = means.merge(values, "left", KEYS)
+    typical = table.estimate.notna()
+    return table.assign(
+        mean=table.pop("estimate").fillna(table["mean"]),
+        undetermined=table.undetermined.mask(typical, 0),
+        typical=typical,
+    )
+
+
+def source_of_values(means: pd.DataFrame) -> str:
+    """A sentence that says what the values of these rows are."""
+    shown = means[means["mean"].notna() & (means.group == ONLY_GROUP)]
+    if not shown.typical.any():
+        return "Parameters are means over participants."
+    sentence = "Parameters are the typical participant's, from the population model"
+    if (means.group != ONLY_GROUP).any():
+        sentence += ", and for everyone the average of the groups'"
+    plain = shown[~shown.typical].groupby("model", sort=False).session.unique()
+    others = [
+        model_name(model)
+        + f" in {apa.listing(list(own))}" * (set(own) not in ({ONLY_SESSION}, set(shown.session)))
+        for model, own in plain.items()
+    ]
+    if others:
+        sentence += f"; those of {apa.listing(others)}, without a converged one, are means"
+        sentence += " over participants"
+    return f"{sentence}."

@@ -1,0 +1,112 @@
+"""Samples one chain: a short pilot run refines the guide, and the chain proper follows."""
+
+import logging
+import time
+from typing import Any
+
+import numpy as np
+
+from recmem.analyses.population.density import Density
+from recmem.analyses.population.draws import Draws, correlation_matrix, evenly
+from recmem.analyses.population.guide import Guide, first_guide, guide_from
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.population.nuts import run_nuts
+from recmem.analyses.population.settings import PopulationSettings
+from recmem.base.arrays import Floats
+from recmem.base.seeds import stream as named_stream
+from recmem.data.design import DataSet
+from recmem.models.recipe import Recipe
+
+ACCEPTANCE = 0.85
+PEOPLE_DRAWS = 250  # of each stretch of a chain
+GUIDING_DRAWS = 40
+SECONDS_BETWEEN_REPORTS = 5
+logger = logging.getLogger("recmem")
+
+
+def run_chain(
+    recipe: Recipe,
+    datasets: list[DataSet],
+    covariates: Any,
+    settings: PopulationSettings,
+    seed: int,
+    study: str,
+    number: int,
+) -> Draws:
+    hierarchy = Hierarchy(recipe, datasets, covariates, settings.priors)
+    stream = chain_stream(hierarchy, seed, study, number)
+    return sample_chain(hierarchy, stream, settings.warmup, settings.draws)
+
+
+def chain_stream(hierarchy: Hierarchy, seed: int, study: str, *which: int) -> np.random.Generator:
+    session = hierarchy.datasets[0].session
+    return named_stream(seed, study, "population", session, hierarchy.recipe.name, *which)
+
+
+def sample_chain(
+    hierarchy: Hierarchy,
+    stream: np.random.Generator,
+    warmup: int = 300,
+    draws: int = 500,
+) -> Draws:
+    """A third of the warm-up, which should be at least 100, goes to the pilot run."""
+    pilot = warmup // 6
+    first = _stretch(hierarchy, first_guide(hierarchy), stream, pilot, pilot, 0.8)
+    return continue_chain(hierarchy, first, stream, warmup - 2 * pilot, draws, ACCEPTANCE)
+
+
+def continue_chain(
+    hierarchy: Hierarchy,
+    chain: Draws,
+    stream: np.random.Generator,
+    warmup: int,
+    draws: int,
+    acceptance: float,
+) -> Draws:
+    """Further draws, after a new warm-up under a guide that has learnt from the chain so far."""
+    people = chain.people[evenly(len(chain.people), GUIDING_DRAWS)].astype(float)
+    correlation = correlation_matrix(
+        len(hierarchy.traits), hierarchy.pairs, chain.correlations.mean(axis=0)
+    )
+    effects, sds = chain.effects.mean(axis=0), chain.sds.mean(axis=0)
+    guide = guide_from(hierarchy, people, effects, sds, correlation)
+    return _stretch(hierarchy, guide, stream, warmup, draws, acceptance)
+
+
+def _stretch(
+    hierarchy: Hierarchy,
+    guide: Guide,
+    stream: np.random.Generator,
+    warmup: int,
+    draws: int,
+    acceptance: float,
+) -> Draws:
+    density = Density(hierarchy, guide)
+    shared = density.shared
+    population = np.empty((draws, shared))
+    rows = {int(draw): row for row, draw in enumerate(evenly(draws, PEOPLE_DRAWS))}
+    people = np.empty((len(rows), *guide.pull.shape), np.float32)
+    iterations, reported = iter(range(-warmup, draws)), time.monotonic()
+
+    def start(seed: int) -> Floats:
+        noise = np.random.default_rng(seed).normal(size=density.size) / 2
+        noise[: guide.effects.size] *= 3  # wider than the posterior, so that R-hat can tell
+        return noise
+
+    def keep(position: Floats) -> None:
+        nonlocal reported
+        if (draw := next(iterations)) >= 0:
+            population[draw] = position[:shared]
+        if draw in rows:
+            people[rows[draw]] = density.latent_values(position)
+        if time.monotonic() > reported + SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            done = f"draw {draw + 1:,} of {draws:,}" if draw >= 0 else f"{-draw:,} to warm up"
+            logger.info("%s: %s", hierarchy.title, done)
+
+    seed = int(stream.integers(2**62))
+    diverging, steps = run_nuts(
+        density, start, keep, seed=seed, warmup=warmup, draws=draws, acceptance=acceptance
+    )
+    assert next(iterations, None) is None
+    return Draws(*density.populations(population), diverging, steps, people)

@@ -1,0 +1,41 @@
+"""What a chain leaves behind, in plain values that load without the sampler."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from recmem.base.arrays import Bools, Floats, Ints, Singles
+
+
+@dataclass(frozen=True)
+class Draws:
+    """On the latent scales, with a row for each draw. The order of traits is the hierarchy's."""
+
+    effects: Floats  # by draw, group or covariate, and trait
+    sds: Floats
+    correlations: Floats  # a column for each of the hierarchy's pairs
+    diverging: Bools
+    steps: Ints
+    people: Singles  # by draw, person and trait, for evenly spaced draws only
+
+    def __len__(self) -> int:
+        return len(self.sds)
+
+
+def joined(parts: Sequence[Draws]) -> Draws:
+    names = [field.name for field in fields(Draws)]
+    return Draws(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+
+def correlation_matrix(traits: int, pairs: Sequence[tuple[int, int]], values: Floats) -> Floats:
+    matrix = np.eye(traits)
+    rows, columns = np.array(pairs, int).reshape(-1, 2).T
+    matrix[rows, columns] = matrix[columns, rows] = values
+    return matrix
+
+
+def evenly(available: int, wanted: int) -> Ints:
+    """The places of at most `wanted` of `available` draws, evenly spaced."""
+    count = min(available, wanted)
+    return np.arange(count) * available // count

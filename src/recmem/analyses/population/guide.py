@@ -1,0 +1,110 @@
+"""A normal approximation to each person's likelihood, which shapes the sampler's coordinates.
+
+It decides only how fast the sampler is. The posterior is the same under any guide.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.population.scales import to_latent
+from recmem.base.arrays import Floats
+from recmem.fitting.interpreter import values
+from recmem.fitting.search import THOROUGH, search
+from recmem.fitting.starts import generic_points
+from recmem.fitting.tape import record
+
+ROUNDS = 25
+LEAST_PROBABILITY = 1e-12
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Person i's log-likelihood is near pull[i] · x - x · information[i] · x / 2."""
+
+    information: Floats
+    pull: Floats
+    effects: Floats
+    sds: Floats
+    correlation: Floats
+
+    @property
+    def precision(self) -> Floats:
+        return np.linalg.inv(self.correlation) / np.outer(self.sds, self.sds)
+
+
+def first_guide(hierarchy: Hierarchy) -> Guide:
+    """The better of two climbs: from the priors' centres, and from the fit to the summed counts."""
+    engine, traits = hierarchy.engine, hierarchy.traits
+    centre, width = (rows[0] for rows in hierarchy.effect_priors)
+    pooled = search(engine, hierarchy.counts.sum(axis=0, keepdims=True), THOROUGH).points
+    tape = record([trait.value for trait in traits], list(engine.model.coordinates), derive=False)
+    fitted, generic = (
+        np.array([to_latent(value, trait.range) for value, trait in zip(row, traits, strict=True)])
+        for row in values(tape, np.vstack([pooled, generic_points(engine, 1)]))
+    )
+    starts = np.array([centre, np.clip(fitted, centre - 2 * width, centre + 2 * width)])
+    climbs = [_climb(hierarchy, start) for start in starts[hierarchy.possible(starts)]]
+    return max(climbs or [_climb(hierarchy, generic)], key=lambda climb: climb[0])[1]
+
+
+def guide_from(
+    hierarchy: Hierarchy, people: Floats, effects: Floats, sds: Floats, correlation: Floats
+) -> Guide:
+    """The guide that suits these draws of everybody's latent values."""
+    centre, information, score = people.mean(axis=0), 0.0, 0.0
+    for latent in people:
+        _, gradient, curvature = _expansion(hierarchy, latent, cautious=False)
+        information, score = information + curvature / len(people), score + gradient / len(people)
+    pull = score + np.matvec(information, centre)
+    return Guide(np.asarray(information), pull, effects, sds, correlation)
+
+
+def pooled_information(guide: Guide) -> tuple[Floats, Floats, Floats]:
+    """Each person's conditional covariance, and their information and pull on their own mean."""
+    precision = guide.precision
+    covariance = np.linalg.inv(guide.information + precision)
+    passed = precision @ covariance
+    return covariance, passed @ guide.information, np.matvec(passed, guide.pull)
+
+
+def _climb(hierarchy: Hierarchy, start: Floats) -> tuple[float, Guide]:
+    """Expectation-maximisation with uncorrelated traits, and Laplace's estimate of its evidence."""
+    x, (centre, width) = hierarchy.predictors, hierarchy.effect_priors
+    scale = np.array([trait.prior.sd for trait in hierarchy.traits])
+    latent, sds, effects = np.tile(start, (len(x), 1)), scale / 3, centre
+    for _ in range(ROUNDS):
+        likelihood, gradient, information = _expansion(hierarchy, latent, cautious=True)
+        pull = gradient + np.matvec(information, latent)
+        guide = Guide(information, pull, effects, sds, np.eye(len(sds)))
+        covariance, weights, pulls = pooled_information(guide)
+        normal = np.tensordot(x[:, :, None] * x[:, None], weights, (0, 0)).transpose(0, 2, 1, 3)
+        normal = normal.reshape(centre.size, -1) + np.diag(width.ravel() ** -2)
+        effects = np.linalg.solve(normal, (x.T @ pulls + centre / width**2).ravel())
+        effects = effects.reshape(centre.shape)
+        means = x @ effects
+        step = np.matvec(covariance, pull + means / sds**2) - latent
+        step *= 0.7 / np.maximum(1, 2 * np.abs(step / width[0]).max(axis=1, keepdims=True))
+        latent = latent + step * hierarchy.possible(latent + step)[:, None]
+        variances = (latent - means) ** 2 + np.diagonal(covariance, axis1=1, axis2=2)
+        sds = np.clip(np.sqrt(variances.mean(axis=0)), scale / 20, 2 * scale)
+    evidence = likelihood + np.linalg.slogdet(covariance)[1].sum() / 2 - len(x) * np.log(sds).sum()
+    evidence -= (
+        np.sum(((latent - means) / sds) ** 2) + np.sum(((effects - centre) / width) ** 2)
+    ) / 2
+    return evidence, Guide(information, pull, effects, sds, np.eye(len(sds)))
+
+
+def _expansion(
+    hierarchy: Hierarchy, latent: Floats, cautious: bool
+) -> tuple[float, Floats, Floats]:
+    """The log-likelihood, and each person's gradient and information."""
+    columns = hierarchy.model.columns
+    counts, totals = hierarchy.counts[:, columns], hierarchy.totals[:, columns]
+    p = np.maximum(hierarchy.probabilities(latent)[:, columns], LEAST_PROBABILITY)
+    slopes = hierarchy.slopes(latent)
+    # Far from the optimum, the observed information keeps a step from overshooting.
+    weights = (np.maximum(totals, counts / p) if cautious else totals) / p
+    information = (slopes * weights[..., None]).mT @ slopes
+    return float(np.sum(counts * np.log(p))), np.vecmat(counts / p, slopes), information

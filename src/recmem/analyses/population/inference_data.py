@@ -1,0 +1,103 @@
+"""Saves the draws as NetCDF files in ArviZ's layout."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from recmem.analyses.inputs.equations import file_names
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.population.posterior import Posterior
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
+from recmem.base.text import listed
+from recmem.data.design import ONLY_SESSION, person_name
+
+EACH = ("chain", "draw")
+
+
+def draws_files(
+    hierarchies: Sequence[Hierarchy], posteriors: Sequence[Posterior], note: str
+) -> dict[str, bytes]:
+    labels = [
+        p.recipe.name if p.session == ONLY_SESSION else f"{p.recipe.name} in {p.session}"
+        for p in posteriors
+    ]
+    files = {}
+    for name, hierarchy, posterior in zip(file_names(labels), hierarchies, posteriors, strict=True):
+        draws_tree(hierarchy, posterior, note).to_netcdf(content := BytesIO(), engine="h5netcdf")
+        files[f"{name}.nc"] = content.getvalue()
+    return files
+
+
+def chosen_draws(
+    posteriors: Sequence[Posterior], model: str | None, session: str | None, note: str
+) -> Any:
+    """The InferenceData of the one posterior that has this model and session."""
+    import arviz  # takes two seconds, which no job needs
+
+    chosen = [
+        p for p in posteriors if model in (None, p.recipe.name) and session in (None, p.session)
+    ]
+    if len(chosen) != 1:
+        models = listed(dict.fromkeys(p.recipe.name for p in posteriors))
+        sessions = listed(dict.fromkeys(p.session for p in posteriors))
+        raise InputError(f"Name one population model, of {models}, and one session, of {sessions}.")
+    return arviz.from_datatree(draws_tree(Hierarchy.of(chosen[0]), chosen[0], note))
+
+
+def draws_tree(hierarchy: Hierarchy, posterior: Posterior, note: str) -> xr.DataTree:
+    """The groups `posterior`, `sample_stats`, and `participants`, which has fewer draws."""
+
+    def stacked(field: str) -> Floats:
+        return np.array([getattr(chain, field) for chain in posterior.chains])
+
+    traits, groups = [trait.name for trait in hierarchy.traits], len(hierarchy.groups)
+    reported = [quantity.reported for quantity in hierarchy.model.quantities.values()]
+    names = [name for name, q in hierarchy.model.quantities.items() if q.reported]
+    constant = [q.expression.operation == "number" for q in hierarchy.model.quantities.values()]
+    effects = stacked("effects")
+    typical = np.where(
+        hierarchy.known | constant, hierarchy.quantities(effects[:, :, :groups]), np.nan
+    )
+    variables = {
+        "typical": ((*EACH, "group", "parameter"), typical[..., reported]),
+        "latent_mean": ((*EACH, "group", "trait"), effects[:, :, :groups]),
+        "latent_slope": ((*EACH, "covariate", "trait"), effects[:, :, groups:]),
+        "latent_sd": ((*EACH, "trait"), stacked("sds")),
+        "correlation": ((*EACH, "pair"), stacked("correlations")),
+    }
+    people = np.empty((*stacked("people").shape[:3], len(names)), np.float32)
+    for rows, chain in zip(people, posterior.chains, strict=True):
+        for row, latent in zip(rows, chain.people, strict=True):
+            own = np.where(
+                hierarchy.known_of_people | constant, hierarchy.quantities(latent), np.nan
+            )
+            row[:] = own[:, reported]
+    labels = {
+        "group": hierarchy.groups,
+        "parameter": names,
+        "trait": traits,
+        "covariate": hierarchy.covariates,
+        "pair": [f"{traits[k]}, {traits[j]}" for j, k in hierarchy.pairs],
+        "participant": [person_name(*data.person) for data in hierarchy.datasets],
+    }
+    facts = {"session": posterior.session, "model": posterior.recipe.name}
+    facts |= {"problem": posterior.problem, "note": note}
+    parts = {
+        "posterior": {name: own for name, own in variables.items() if own[1].size},
+        "sample_stats": {
+            "diverging": (EACH, stacked("diverging")),
+            "n_steps": (EACH, stacked("steps")),
+        },
+        "participants": {"value": ((*EACH, "participant", "parameter"), people)},
+    }
+    sets = {name: xr.Dataset(own, attrs=facts) for name, own in parts.items()}
+    return xr.DataTree.from_dict(
+        {
+            name: own.assign_coords({d: labels.get(str(d), range(n)) for d, n in own.sizes.items()})
+            for name, own in sets.items()
+        }
+    )

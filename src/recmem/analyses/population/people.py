@@ -1,0 +1,232 @@
+"""The people's part of the log posterior and its gradient, eight people to a vector.
+
+A person's coordinates are standard scores within the normal distribution that the guide and the
+current population imply for them. So a well-measured trait is centred, a poorly measured one is
+not, and the population can move without dragging anyone along. With H and b from the guide:
+
+    precision + H = R R',   v = R⁻¹ (b - H mean),   deviation = R'⁻¹ (v + coordinates)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recmem.analyses.population.covariance import Population
+from recmem.analyses.population.guide import Guide
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.base.arrays import Floats
+from recmem.fitting.functions import log
+from recmem.fitting.interpreter import LANES, play, slots_for, vectors
+from recmem.fitting.objective import ROUNDING, row_start
+from recmem.fitting.tape import Tape
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import Vector, fma, load, spread, sqrt, store, total, where
+
+
+class People(NamedTuple):
+    """The first five have a run of vectors for each eight people. Spare lanes add nothing."""
+
+    predictors: Floats
+    counts: Floats
+    information: Floats  # the lower triangle
+    pull: Floats
+    latent: Floats
+    size: int
+    tape: Tape
+    slots: Floats
+    root: Floats  # R, with its diagonal inverted
+    by_matrix: Floats  # twice the gradient by R R'
+    column: Floats
+    centre: Floats  # v
+    deviation: Floats
+    by_coordinates: Floats
+    by_residual: Floats
+    by_mean: Floats
+    by_effects: Floats
+    by_precision: Floats
+
+
+def people_for(hierarchy: Hierarchy, guide: Guide) -> People:
+    (size, rows), traits = hierarchy.predictors.shape, len(hierarchy.traits)
+    lower = np.tril_indices(traits)
+    return People(
+        _in_lanes(hierarchy.predictors, "edge"),
+        _in_lanes(hierarchy.counts[:, hierarchy.model.columns]),
+        _in_lanes(guide.information[:, *lower]),
+        _in_lanes(guide.pull),
+        _in_lanes(np.zeros((size, traits))),
+        size,
+        hierarchy.likelihood_tape,
+        slots_for(hierarchy.likelihood_tape),
+        vectors(len(lower[0])),
+        vectors(traits * traits),
+        *(vectors(traits) for _ in range(6)),
+        vectors(rows * traits),
+        vectors(len(lower[0])),
+    )
+
+
+def latent_values(people: People) -> Floats:
+    """Everybody's, where the density was last evaluated."""
+    return people.latent.mT.reshape(-1, people.latent.shape[1])[: people.size]
+
+
+def _in_lanes(table: Floats, fill: str = "constant") -> Floats:
+    padded = np.pad(table, ((0, -len(table) % LANES), (0, 0)), fill)  # type: ignore[call-overload]
+    lanes = vectors(padded.size // LANES).reshape(-1, table.shape[1], LANES)
+    lanes[:] = padded.reshape(-1, LANES, table.shape[1]).mT
+    return lanes
+
+
+@inlined
+def add_people(w: People, p: Population, x: Floats, gradient: Floats, start: int) -> float:
+    """Their log density, without the precision's determinant. Theirs is `x` from `start`."""
+    traits = len(p.sds)
+    for cell in range(len(w.by_effects)):
+        store(w.by_effects, cell, 0.0)
+    for cell in range(len(w.by_precision)):
+        store(w.by_precision, cell, 0.0)
+    density = spread(0.0)
+    for eight in range(len(w.counts)):
+        first = start + eight * LANES * traits
+        used = min(LANES, w.size - eight * LANES)
+        for j in range(traits):
+            store(w.deviation, j, 0.0)
+            for lane in range(used):
+                w.deviation[j, lane] = x[first + j * used + lane]
+        density += _place(w, p, eight)
+        density += _likelihood(w, p, eight)
+        _through_the_placing(w, p, eight)
+        _through_the_root(w, p)
+        for j in range(traits):
+            for lane in range(used):
+                gradient[first + j * used + lane] = w.by_coordinates[j, lane]
+    return total(density)
+
+
+@inlined
+def _less_products(value: Vector, a: Floats, i: int, b: Floats, j: int, count: int) -> Vector:
+    """`value` less the products of `count` vectors of each array, from `i` and from `j`."""
+    other = spread(0.0)
+    for k in range(0, count - 1, 2):
+        value = fma(-load(a, i + k), load(b, j + k), value)
+        other = fma(-load(a, i + k + 1), load(b, j + k + 1), other)
+    if count & 1:
+        value = fma(-load(a, i + count - 1), load(b, j + count - 1), value)
+    return value + other
+
+
+@inlined
+def _take_information(w: People, eight: int, source: Floats, target: Floats) -> None:
+    """Subtract H times `source` from `target`."""
+    first = eight * len(w.root)
+    for j in range(len(target)):
+        row, own = first + row_start(j), load(source, j)
+        store(target, j, _less_products(load(target, j), w.information, row, source, 0, j + 1))
+        for k in range(j):
+            store(target, k, fma(-load(w.information, row + k), own, load(target, k)))
+
+
+@inlined
+def _solve_lower(root: Floats, values: Floats) -> None:
+    for j in range(len(values)):
+        rest = _less_products(load(values, j), root, row_start(j), values, 0, j)
+        store(values, j, rest * load(root, row_start(j) + j))
+
+
+@inlined
+def _solve_upper(root: Floats, values: Floats) -> None:
+    for j in range(len(values) - 1, -1, -1):
+        solved = load(values, j) * load(root, row_start(j) + j)
+        store(values, j, solved)
+        for k in range(j):
+            store(values, k, fma(-solved, load(root, row_start(j) + k), load(values, k)))
+
+
+@inlined
+def _place(w: People, p: Population, eight: int) -> Vector:
+    """Turn the coordinates in `deviation` into deviations. Returns the log Jacobian."""
+    rows, traits = p.effects.shape
+    jacobian, first = spread(0.0), eight * len(w.root)
+    for j in range(traits):
+        mean = spread(0.0)
+        for row in range(rows):
+            mean = fma(load(w.predictors, eight * rows + row), p.effects[row, j], mean)
+        store(w.column, j, mean)
+        store(w.centre, j, load(w.pull, eight * traits + j))
+        own = row_start(j)
+        cell = load(w.information, first + own + j) + p.precision[j, j]
+        inverse = 1.0 / sqrt(_less_products(cell, w.root, own, w.root, own, j))
+        store(w.root, own + j, inverse)
+        jacobian += log(inverse)
+        for i in range(j + 1, traits):
+            below = row_start(i)
+            cell = load(w.information, first + below + j) + p.precision[j, i]
+            store(w.root, below + j, inverse * _less_products(cell, w.root, below, w.root, own, j))
+    _take_information(w, eight, w.column, w.centre)
+    _solve_lower(w.root, w.centre)
+    for j in range(traits):
+        store(w.deviation, j, load(w.deviation, j) + load(w.centre, j))
+    _solve_upper(w.root, w.deviation)
+    for j in range(traits):
+        latent = load(w.column, j) + load(w.deviation, j)
+        store(w.latent, eight * traits + j, latent)
+        store(w.slots, j, latent)
+    return jacobian
+
+
+@inlined
+def _likelihood(w: People, p: Population, eight: int) -> Vector:
+    """Of the counts and of the deviations. Leaves its gradient by the means and the deviations."""
+    traits, categories = len(p.sds), w.counts.shape[1]
+    for category in range(categories):
+        store(w.slots, traits + category, load(w.counts, eight * categories + category))
+    play(w.tape, w.slots)
+    possible = load(w.slots, w.tape.values[1]) <= ROUNDING
+    density = where(possible, load(w.slots, w.tape.values[0]), -np.inf)
+    for j in range(traits):
+        slope, pulled = load(w.slots, w.tape.values[2 + j]), spread(0.0)
+        for k in range(p.block_start[j], p.block_end[j]):
+            pulled = fma(load(w.deviation, k), p.precision[j, k], pulled)
+        density = fma(-0.5 * pulled, load(w.deviation, j), density)
+        store(w.by_mean, j, slope)
+        store(w.by_coordinates, j, slope - pulled)
+    return density
+
+
+@inlined
+def _through_the_placing(w: People, p: Population, eight: int) -> None:
+    rows, traits = p.effects.shape
+    _solve_lower(w.root, w.by_coordinates)
+    for j in range(traits):
+        store(w.by_residual, j, load(w.by_coordinates, j))
+    _solve_upper(w.root, w.by_residual)
+    _take_information(w, eight, w.by_residual, w.by_mean)
+    for row in range(rows):
+        predictor = load(w.predictors, eight * rows + row)
+        for j in range(traits):
+            cell = row * traits + j
+            store(w.by_effects, cell, fma(predictor, load(w.by_mean, j), load(w.by_effects, cell)))
+
+
+@inlined
+def _through_the_root(w: People, p: Population) -> None:
+    """Cholesky's method backwards: the lower triangle of by_matrix · R is the gradient by R."""
+    traits = len(p.sds)
+    for j in range(traits - 1, -1, -1):
+        inverse, later = load(w.root, row_start(j) + j), traits - 1 - j
+        for i in range(j + 1, traits):
+            store(w.column, i, load(w.root, row_start(i) + j))
+        coordinate, centre = load(w.by_coordinates, j), load(w.centre, j)
+        for i in range(traits - 1, j - 1, -1):
+            cell = -fma(load(w.deviation, i), coordinate, load(w.by_residual, i) * centre)
+            if i == j:
+                cell -= inverse
+            cell = _less_products(cell, w.by_matrix, i * traits + j + 1, w.column, j + 1, later)
+            store(w.by_matrix, i * traits + j, cell * inverse)
+            store(w.by_matrix, j * traits + i, cell * inverse)
+        for i in range(j, p.block_end[j]):
+            own = fma(
+                -load(w.deviation, i), load(w.deviation, j), load(w.by_matrix, j * traits + i)
+            )
+            store(w.by_precision, row_start(i) + j, load(w.by_precision, row_start(i) + j) + own)

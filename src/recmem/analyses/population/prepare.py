@@ -1,0 +1,55 @@
+"""Decides, as the data are read, which population models there are, and checks their priors."""
+
+from collections.abc import Callable
+from fnmatch import filter as matching
+from typing import Any
+
+from recmem.analyses.population.latent import everyone, traits_of
+from recmem.analyses.population.plan import Plan, Sample
+from recmem.analyses.population.settings import FEWEST_PEOPLE, MOST_PEOPLE, MOST_TRAITS
+from recmem.base.errors import InputError
+from recmem.base.text import listed, quoted, suggestion
+from recmem.data.design import PERSON, levels
+from recmem.data.read import Data
+from recmem.steps.loaded_study import LoadedStudy
+
+
+def prepare_population(study: LoadedStudy, data: Data, keep: Callable[[Any], Any]) -> Plan:
+    settings, covariates = study.settings.population, list(study.settings.covariates)
+    plan, names, people = Plan([], []), dict[str, None](), data.people.set_index(PERSON)
+    for session in levels(each.session for each in data.datasets):
+        own = [each for each in data.datasets if each.session == session]
+        summed, stored = everyone(own), keep(own)
+        scores = keep(people.loc[[each.person for each in own], covariates]) if covariates else None
+        for name in dict.fromkeys(settings.models or study.lineup.names[:2]):
+            recipe = study.lineup.recipes[name]
+            traits = traits_of(
+                recipe.build(summed), bool(recipe.family), summed, {}, settings.priors
+            )
+            names |= dict.fromkeys(trait.name for trait in traits)
+            if reason := _obstacle(len(own), len(traits)):
+                plan.omitted.append((session, name, reason))
+            else:
+                size = len(own), len(traits), len(summed.counts)
+                plan.samples.append(Sample(session, name, stored, scores, *size))
+    for key in settings.priors:
+        if key not in names and not matching(names, key):
+            raise InputError(
+                f"{quoted(key)} in 'population.priors' matches nothing that varies between people."
+                f"{suggestion(key, names)} Priors can be set for {listed(names)}."
+            )
+    return plan
+
+
+def _obstacle(people: int, traits: int) -> str:
+    if people < FEWEST_PEOPLE:
+        return f"it needs at least {FEWEST_PEOPLE} participants, and there {_are(people)}"
+    if people > MOST_PEOPLE:
+        return f"it takes at most {MOST_PEOPLE:,} participants, and there {_are(people)}"
+    if not 0 < traits <= MOST_TRAITS:
+        return f"it takes 1 to {MOST_TRAITS} free parameters, and there {_are(traits)}"
+    return ""
+
+
+def _are(count: int) -> str:
+    return "is 1" if count == 1 else f"are {count:,}"

@@ -1,0 +1,153 @@
+"""Turns posteriors into tidy tables, and into the files of their draws."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from recmem.analyses.population.checks import replicated_checks, summarised_checks
+from recmem.analyses.population.effects import effects_table
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.population.inference_data import draws_files
+from recmem.analyses.population.intervals import summary
+from recmem.analyses.population.posterior import Posterior
+from recmem.analyses.population.priors import Z95
+from recmem.analyses.population.scales import from_latent
+from recmem.base.arrays import Bools
+from recmem.base.seeds import stream
+from recmem.fitting.records import FIXED, NOT_IDENTIFIED
+from recmem.models.expression import number, parameter_names
+
+PEOPLE_AT_ONCE = 50
+ESTIMATES = ["estimate", "lower", "upper", "sd"]
+
+
+def population_tables(
+    posteriors: Sequence[Posterior],
+    people: pd.DataFrame,
+    group_columns: Sequence[str],
+    seed: int,
+    study: str,
+    note: str,
+) -> dict[str, Any]:
+    found = defaultdict(list)
+    hierarchies = list(map(Hierarchy.of, posteriors))
+    labels = people.drop_duplicates("group").set_index("group", drop=False)[list(group_columns)]
+    for hierarchy, posterior in zip(hierarchies, posteriors, strict=True):
+        session, model, draws = posterior.session, posterior.recipe.name, posterior.pooled
+        groups = [dict(labels.loc[group]) for group in hierarchy.groups]
+        replicates = replicated_checks(
+            hierarchy, draws, stream(seed, study, "checks", session, model)
+        )
+        own = {
+            "population": typical_table(hierarchy, posterior),
+            "population_effects": effects_table(hierarchy, draws.effects, hierarchy.known, groups),
+            "population_participants": participants_table(hierarchy, posterior),
+            "population_spread": spread_table(hierarchy, posterior),
+            "population_checks": summarised_checks(replicates),
+            "population_sampling": _sampling_table(hierarchy, posterior),
+            "population_replicates": replicates,
+        }
+        for table in own.values():
+            flags = table.get("flag", [""] * len(table))
+            table["flag"] = pd.array(
+                ["; ".join(filter(None, (f, posterior.flag))) for f in flags], str
+            )
+        for name, table in (own | {"population_priors": priors_table(hierarchy)}).items():
+            table.insert(0, "session", session)
+            table.insert(1 + ("group" in table) + ("participant" in table), "model", model)
+            found[name].append(table)
+    tables = {name: pd.concat(parts, ignore_index=True) for name, parts in found.items()}
+    return tables | {"draws": draws_files(hierarchies, posteriors, note)}
+
+
+def typical_table(hierarchy: Hierarchy, posterior: Posterior) -> pd.DataFrame:
+    typical = hierarchy.quantities(posterior.pooled.effects[:, : len(hierarchy.groups)])
+    diagnostics = {"rhat": posterior.rhat["typical"], "ess": posterior.ess["typical"]}
+    values = summary(typical).assign(
+        **{k: np.where(hierarchy.known, v, np.nan).ravel() for k, v in diagnostics.items()}
+    )
+    return _labelled(hierarchy, pd.DataFrame({"group": hierarchy.groups}), values, hierarchy.known)
+
+
+def participants_table(hierarchy: Hierarchy, posterior: Posterior) -> pd.DataFrame:
+    """Someone who lacks a parameter's trees gets no estimate of it."""
+    latent, parts = posterior.pooled.people, []
+    for first in range(0, latent.shape[1], PEOPLE_AT_ONCE):
+        parts.append(summary(hierarchy.quantities(latent[:, first : first + PEOPLE_AT_ONCE])))
+    who = pd.DataFrame([d.person for d in hierarchy.datasets], columns=["group", "participant"])
+    return _labelled(hierarchy, who, pd.concat(parts, ignore_index=True), hierarchy.known_of_people)
+
+
+def _labelled(
+    hierarchy: Hierarchy, rows: pd.DataFrame, values: pd.DataFrame, known: Bools
+) -> pd.DataFrame:
+    """`values` run through the quantities for each of `rows` in turn."""
+    quantities = pd.DataFrame(
+        [
+            (
+                name,
+                q.symbol,
+                q.strength,
+                q.condition,
+                q.reported,
+                q.expression.operation == "number",
+            )
+            for name, q in hierarchy.model.quantities.items()
+        ],
+        columns=["parameter", "symbol", "strength", "condition", "reported", "fixed"],
+    )
+    table = rows.merge(quantities, "cross").join(values)
+    table["flag"] = np.select([table.fixed, ~known.ravel()], [FIXED, NOT_IDENTIFIED], "")
+    table.loc[table.flag == NOT_IDENTIFIED, ESTIMATES] = np.nan
+    columns = [*rows, "parameter", *values, "flag", "symbol", "strength", "condition"]
+    return table.loc[table.reported, columns]
+
+
+def spread_table(hierarchy: Hierarchy, posterior: Posterior) -> pd.DataFrame:
+    """On the latent scales. `other` is empty for an SD, and the second trait of a correlation."""
+    traits, draws = hierarchy.traits, posterior.pooled
+    identified = dict(zip(hierarchy.model.quantities, hierarchy.identified, strict=True))
+    known = [all(identified[name] for name in parameter_names([t.value])) for t in traits]
+    rows = [("sd", t.name, "", t.scale, known[j]) for j, t in enumerate(traits)] + [
+        ("correlation", traits[k].name, traits[j].name, "", known[j] and known[k])
+        for j, k in hierarchy.pairs
+    ]
+    table = pd.DataFrame(rows, columns=["measure", "parameter", "other", "scale", "known"])
+    table = table.join(summary(np.hstack([draws.sds, draws.correlations])))
+    table = table.join(pd.DataFrame({"rhat": posterior.rhat["sds"], "ess": posterior.ess["sds"]}))
+    table.loc[~table.known, [*ESTIMATES, "rhat", "ess"]] = np.nan
+    return table.assign(flag=np.where(table.known, "", NOT_IDENTIFIED)).drop(columns="known")
+
+
+def priors_table(hierarchy: Hierarchy) -> pd.DataFrame:
+    """`lower` to `upper` holds 95% of the typical value's prior, on the trait's own scale."""
+    rows = []
+    for trait in hierarchy.traits:
+        p = trait.prior
+        own = (
+            from_latent(number(p.centre + z * p.width), trait.range).value for z in (0, -Z95, Z95)
+        )
+        rows.append((trait.name, trait.scale, *own, p.centre, p.width, p.sd, p.series, p.slope))
+    latent = ["latent_mean", "latent_mean_sd", "sd_scale", "series", "slope_sd"]
+    return pd.DataFrame(rows, columns=["parameter", "scale", "median", "lower", "upper", *latent])
+
+
+def _sampling_table(hierarchy: Hierarchy, posterior: Posterior) -> pd.DataFrame:
+    facts = {
+        "participants": len(hierarchy.datasets),
+        "traits": len(hierarchy.traits),
+        "all_correlate": len(hierarchy.pairs) == math.comb(len(hierarchy.traits), 2),
+        "held": ", ".join(f"{name} = {value:g}" for name, value in hierarchy.fixed.items()),
+        "chains": len(posterior.chains),
+        "draws": len(posterior.pooled),
+        "divergences": posterior.divergences,
+        "rhat": posterior.worst_rhat,
+        "ess": posterior.least_ess,
+        "converged": posterior.converged,
+        "problem": posterior.problem,
+    }
+    return pd.DataFrame([facts])

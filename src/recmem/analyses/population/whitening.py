@@ -1,0 +1,97 @@
+"""A linear map under which the population's numbers are nearly independent standard normals.
+
+Highly correlated traits tie their SDs and correlations together, which slows a sampler that adapts
+only a scale for each coordinate.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recmem.analyses.population.covariance import Population, read_draws
+from recmem.analyses.population.draws import correlation_matrix
+from recmem.analyses.population.guide import Guide, pooled_information
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.base.arrays import Floats, Ints
+from recmem.fitting.interpreter import LANES, vectors
+from recmem.kernels.compiled import inlined
+from recmem.kernels.simd import fma, load, spread, store, total
+
+STEP = 1e-5
+
+
+class Whitening(NamedTuple):
+    """numbers = origin + coordinates · matrix. All rows are padded to whole vectors."""
+
+    origin: Floats
+    matrix: Floats
+    spans: Ints  # the first vector of each row that is not zero, and the one after the last
+    numbers: Floats
+    gradient: Floats
+
+
+def whitening_for(
+    hierarchy: Hierarchy, guide: Guide, population: Population, origin: Floats
+) -> Whitening:
+    size, traits = len(origin), len(guide.sds)
+    weights = pooled_information(guide)[1]
+    blocks = [
+        np.tensordot(predictor**2, weights, 1) + np.diag(width**-2)
+        for predictor, width in zip(hierarchy.predictors.T, population.width, strict=True)
+    ]
+    blocks.append(_covariance_information(hierarchy, population, origin, weights.mean(axis=0)))
+    length = -(-size // LANES)
+    matrix = vectors(size * length).reshape(size, -1)
+    spans = np.zeros((size, 2), np.int64)
+    for first, block in zip(range(0, size, traits), blocks, strict=False):
+        own = slice(first, first + len(block))
+        matrix[own, own] = np.tril(np.linalg.inv(np.linalg.cholesky((block + block.T) / 2)))
+        spans[own, 0], spans[own, 1] = first // LANES, np.arange(size)[own] // LANES + 1
+    start, numbers, gradient = (vectors(length).ravel() for _ in range(3))
+    start[:size] = origin
+    return Whitening(start, matrix, spans, numbers, gradient)
+
+
+def _covariance_information(
+    hierarchy: Hierarchy, population: Population, origin: Floats, weights: Floats
+) -> Floats:
+    """Fisher's, for the numbers behind the covariance, and roughly their prior's."""
+    moves = np.eye(len(origin))[population.effects.size :]
+    _, sds, correlations = read_draws(population, np.vstack([origin, origin + STEP * moves]))
+    matrices = [correlation_matrix(len(weights), hierarchy.pairs, row) for row in correlations]
+    covariances = matrices * sds[:, None] * sds[..., None]
+    slopes = weights @ (covariances[1:] - covariances[0]) / STEP
+    products = slopes.reshape(len(moves), -1) @ slopes.mT.reshape(len(moves), -1).T
+    prior = np.ones(len(moves))
+    prior[len(moves) - len(hierarchy.pairs) :] = [
+        (population.block_end[j] - k) / 2 for j, k in hierarchy.pairs
+    ]
+    return len(hierarchy.counts) / 2 * products + np.diag(prior)
+
+
+def numbers_at(whitening: Whitening, coordinates: Floats) -> Floats:
+    """What `colour` gives, for each row."""
+    return (whitening.origin + coordinates @ whitening.matrix)[:, : coordinates.shape[1]]
+
+
+@inlined
+def colour(w: Whitening, coordinates: Floats) -> None:
+    """Fill in the numbers."""
+    length = len(w.origin) // LANES
+    for k in range(length):
+        store(w.numbers, k, load(w.origin, k))
+    for row in range(len(w.matrix)):
+        for k in range(w.spans[row, 0], w.spans[row, 1]):
+            weight = load(w.matrix, row * length + k)
+            store(w.numbers, k, fma(weight, coordinates[row], load(w.numbers, k)))
+
+
+@inlined
+def pass_gradient(w: Whitening, gradient: Floats) -> None:
+    """From the gradient by the numbers to that by the coordinates."""
+    length = len(w.origin) // LANES
+    for row in range(len(w.matrix)):
+        slope = spread(0.0)
+        for k in range(w.spans[row, 0], w.spans[row, 1]):
+            slope = fma(load(w.matrix, row * length + k), load(w.gradient, k), slope)
+        gradient[row] = total(slope)

@@ -1,0 +1,21 @@
+"""Names parameters and prints their values, for the figures and the report alike."""
+
+import math
+from typing import Any
+
+from recmem.presentation import apa
+from recmem.presentation.terms import symbol_name, with_labels
+
+SERIES = r"(?:delta_[on]|gamma(?:_[on])?|c)\d+"
+
+
+def parameter_label(row: Any, built_in: bool) -> str:
+    if not built_in:
+        return str(row.parameter)
+    return with_labels(symbol_name(row.symbol), row.strength, row.condition)
+
+
+def with_interval(estimate: float, lower: float, upper: float) -> str:
+    if math.isnan(estimate):
+        return apa.MISSING
+    return f"{apa.decimal(estimate)} [{apa.decimal(lower)}, {apa.decimal(upper)}]"
