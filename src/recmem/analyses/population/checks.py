@@ -21,7 +21,8 @@ def replicated_checks(
         same_tree[np.ix_(tree, tree)] = 1
     members = hierarchy.predictors[:, : len(hierarchy.groups)]
     averaging = (members / members.sum(axis=0)).T
-    observed, rows = _moments(hierarchy.counts, averaging), []
+    observed = _moments(hierarchy.counts, averaging)
+    rows: list[tuple[str, float, float]] = []
     for latent in draws.people[evenly(len(draws.people), REPLICATES)]:
         probabilities = hierarchy.probabilities(latent)
         expected = probabilities * hierarchy.totals

@@ -61,7 +61,8 @@ def population_for(hierarchy: Hierarchy, guide: Guide) -> tuple[Population, Floa
         starts,
         np.searchsorted(starts, starts, side="right").astype(np.int64),
         np.zeros(centre.shape),
-        *np.zeros((2, len(members))),
+        np.zeros(len(members)),
+        np.zeros(len(members)),
         np.zeros(len(priors)),
         *np.zeros((6, len(priors), len(priors))),
     )

@@ -89,7 +89,7 @@ def _contrasts(cells: list[Cell], terms: Sequence[str]) -> Iterator[tuple[str, F
         corners = list(product(*pairs))
         signs = [np.prod(each) for each in product((-1, 1), repeat=len(terms))]
         differences = [
-            sum(sign * stratum[corner] for sign, corner in zip(signs, corners, strict=True))
+            np.dot(signs, [stratum[corner] for corner in corners])
             for stratum in strata.values()
             if all(corner in stratum for corner in corners)
         ]

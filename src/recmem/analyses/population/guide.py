@@ -53,18 +53,18 @@ def guide_from(
     hierarchy: Hierarchy, people: Floats, effects: Floats, sds: Floats, correlation: Floats
 ) -> Guide:
     """The guide that suits these draws of everybody's latent values."""
-    centre, information, score = people.mean(axis=0), 0.0, 0.0
+    centre, information, score = people.mean(axis=0), np.zeros(()), np.zeros(())
     for latent in people:
         _, gradient, curvature = _expansion(hierarchy, latent, cautious=False)
         information, score = information + curvature / len(people), score + gradient / len(people)
     pull = score + np.matvec(information, centre)
-    return Guide(np.asarray(information), pull, effects, sds, correlation)
+    return Guide(information, pull, effects, sds, correlation)
 
 
 def pooled_information(guide: Guide) -> tuple[Floats, Floats, Floats]:
     """Each person's conditional covariance, and their information and pull on their own mean."""
     precision = guide.precision
-    covariance = np.linalg.inv(guide.information + precision)
+    covariance = np.linalg.inv(guide.information + precision).astype(float, copy=False)
     passed = precision @ covariance
     return covariance, passed @ guide.information, np.matvec(passed, guide.pull)
 

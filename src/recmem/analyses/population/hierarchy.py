@@ -10,7 +10,7 @@ from recmem.analyses.population.constraints import redundant_coordinates, with_i
 from recmem.analyses.population.latent import coordinates_from, everyone, traits_of
 from recmem.analyses.population.posterior import Posterior
 from recmem.analyses.population.settings import PriorSettings
-from recmem.base.arrays import Bools, Floats
+from recmem.base.arrays import Bools, Floats, Singles
 from recmem.data.design import ONLY_SESSION, DataSet, levels
 from recmem.fitting.derivatives import backward_gradient
 from recmem.fitting.engine import engine_of
@@ -136,15 +136,15 @@ class Hierarchy:
 
     def possible(self, latent: Floats) -> Bools:
         """Whether each row gives probabilities, as it may not in a model file."""
-        return (values(self.engine.tape, self.points(latent)) >= -ROUNDING).all(axis=1)
+        return np.min(values(self.engine.tape, self.points(latent)), axis=1) >= -ROUNDING
 
     def slopes(self, latent: Floats) -> Floats:
         """The derivatives of the probabilities, by row, category of the model, and trait."""
         return jacobians(self.engine.tape, self.points(latent)) @ jacobians(self._link_tape, latent)
 
-    def quantities(self, latent: Floats) -> Floats:
+    def quantities(self, latent: Floats | Singles) -> Floats:
         """The last axis holds the traits, and in the result the model's quantities."""
-        found = values(self._quantity_tape, latent.reshape(-1, latent.shape[-1]))
+        found = values(self._quantity_tape, latent.reshape(-1, latent.shape[-1]).astype(float))
         return found.reshape(*latent.shape[:-1], -1)
 
 

@@ -45,7 +45,8 @@ def run_nuts(
 def _compiled_route(
     density: Density, start: Any, keep: Any, seed: int, options: dict[str, Any]
 ) -> Any:
-    library, failures = _library(), []
+    library, sizes = _library(), dict[str, int]()
+    failures: list[BaseException] = []
     position = np.empty(density.size)
     address = position.ctypes.data
 
@@ -64,7 +65,7 @@ def _compiled_route(
     model = library.PyMcModel(
         library.LogpFunc(density.address, density.data, density),
         library.ExpandFunc(density.size, 1, ctypes.cast(keeper, ctypes.c_void_p).value, 0, keeper),
-        library.PyVariable.new_variables(["unused"], ["float64"], [(1,)], sizes := {}, {}),
+        library.PyVariable.new_variables(["unused"], ["float64"], [(1,)], sizes, {}),
         density.size,
         sizes,
         {},

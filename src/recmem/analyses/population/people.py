@@ -36,14 +36,14 @@ class People(NamedTuple):
     slots: Floats
     root: Floats  # R, with its diagonal inverted
     by_matrix: Floats  # twice the gradient by R R'
+    by_effects: Floats
+    by_precision: Floats
     column: Floats
     centre: Floats  # v
     deviation: Floats
     by_coordinates: Floats
     by_residual: Floats
     by_mean: Floats
-    by_effects: Floats
-    by_precision: Floats
 
 
 def people_for(hierarchy: Hierarchy, guide: Guide) -> People:
@@ -60,9 +60,9 @@ def people_for(hierarchy: Hierarchy, guide: Guide) -> People:
         slots_for(hierarchy.likelihood_tape),
         vectors(len(lower[0])),
         vectors(traits * traits),
-        *(vectors(traits) for _ in range(6)),
         vectors(rows * traits),
         vectors(len(lower[0])),
+        *(vectors(traits) for _ in range(6)),
     )
 
 

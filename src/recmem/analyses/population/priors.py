@@ -39,7 +39,7 @@ def default_prior(stem: str, allowed: Range, points: int) -> Prior:
         "gap": (gap / 7, gap * 7, 0.75),
         "log_odds": (-5, 5, 0.5),
         "delta_o_log_odds": (-10, 5, 0.5),
-        "lambda": (max(-3 * step, allowed.lower + 0.05 * step), 5 * step, 0.5),
+        "lambda": (max(-3 * step, allowed.lower + 0.05 * step), min(7 * step, 9), 0.4),
     }.get(stem, (math.nan,) * 3)
     if allowed.lower < low < high < allowed.upper:
         centre, width = _normal_between(low, high, allowed, Z95)
