@@ -1,6 +1,6 @@
 """Times recmem beside each peer that is installed, on the same inputs in the same run.
 
-From the project's root: python benchmarks/run.py [fits | mixed_model | network | interfaces ...]
+From the project's root: python benchmarks/run.py [fits | mixed_model | network | interfaces | nml]
 It exits with 1 if a target is missed.
 """
 
@@ -12,7 +12,7 @@ import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-MODULES = ("fits", "mixed_model", "network", "interfaces")
+MODULES = ("fits", "mixed_model", "network", "interfaces", "nml")
 WITH_PEERS = MODULES[:3]
 
 

@@ -1,0 +1,1 @@
+"""Measures how flexible each model is, by normalised maximum likelihood (NML)."""
