@@ -7,6 +7,7 @@ ANALYSIS = Declaration(
     "fia",
     "Comparison",
     prepare="recmem.analyses.fia.applies:has_tree_model",
+    sections=("recmem.analyses.fia.section:fia_section",),
     steps=(
         Step(
             "fia",

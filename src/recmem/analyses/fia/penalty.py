@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import logsumexp, softmax
 from scipy.stats import beta, qmc
 
+from recmem.analyses.fia.sample_size import with_least_trials
 from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 from recmem.fitting.engine import Engine
@@ -24,8 +24,10 @@ MOST_PARAMETERS = 50  # beyond them, so few draws say little about the integral
 BLOCK_BYTES = 30_000_000
 
 
-def fia_tables(**arguments: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-    table = fia_table(**arguments)
+def fia_tables(
+    fits: pd.DataFrame, lineup: Lineup, datasets: Sequence[DataSet]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    table = with_least_trials(fia_table(fits, lineup, datasets), fits, lineup, datasets)
     return table, table[KEYS].assign(criterion="fia", score=table.fia)
 
 

@@ -23,6 +23,6 @@ def study_report(
 ) -> str:
     figures = {key.removesuffix(".png"): found[key] for key in found if key.endswith(".png")}
     results = Results(found, figures, **facts)
-    written = [section(results) for section in sections]
+    written = [made for section in sections if (made := section(results)).blocks]
     banner = f"{results.note} {EXAMPLE}" if example else results.note
     return page(f"Recognition memory: {name}", [*written, provenance(seed)], banner)
