@@ -28,6 +28,7 @@ def study():
         "scale": 6,
         "recovery": {"replicates": 2},
         "bootstrap": {"samples": 2},
+        "power": {"models": ["evsd", "uvsd"], "samples": 2},
         "planning": {"trials": [20], "participants": [2], "experiments": 2},
     }
 

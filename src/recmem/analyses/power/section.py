@@ -1,0 +1,102 @@
+"""Writes the report's section on the power of a nested test."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Section, Table
+from recmem.presentation.results import Results
+from recmem.presentation.tables import DOUBTS
+from recmem.presentation.terms import model_name
+
+NOTABLE = 0.03  # a gap between the two powers, beyond the simulation's interval
+
+
+def power_section(results: Results) -> Section:
+    table, truth = results.tables["power"], results.tables["power_parameters"]
+    test, settings = table.iloc[0], results.settings["power"]
+    general, fitted = model_name(test.general), not settings.parameters
+    subject = (
+        f"equal {apa.listing(list(settings.between))} between groups in {general}"
+        if settings.between
+        else f"{model_name(test.restricted)} within {general}"
+    )
+    blocks: list[Block] = [
+        f"This is the ΔG²({test.df}) test of {subject}, at α = {test.alpha:g}, on one table of "
+        f"counts: one participant's, or summed ones. If the "
+        f"{'estimates from the summed counts' if fitted else 'stated values'} are true, the effect "
+        f"size is w = {apa.decimal(test.w, 3)}.",
+        list(map(_answer, table.itertuples())),
+    ]
+    if test.flag:
+        blocks.append(f"Here {DOUBTS[test.flag]}.")
+    if fitted:
+        blocks.append(
+            "Estimates carry noise, so plan for the smallest effect that matters: state it under "
+            "'power.parameters'. Power at the data's own estimates only restates their p value."
+        )
+    blocks.append(
+        "Summed counts take everyone to be alike. To compare groups of people who differ, plan "
+        "with 'planning.difference'."
+        if settings.between
+        else "For the power to tell models apart over participants, use 'planning'."
+    )
+    if len(reachable := table.dropna(subset="total_trials")):
+        blocks.append(_power_table(reachable, settings.samples))
+    return Section("Power of a nested test", [*blocks, _truth_table(truth, results.note)])
+
+
+def _answer(row: Any) -> str:
+    if math.isnan(row.total_trials):
+        return (
+            f"No number of trials gives a power of {apa.fraction(row.target)}: these values obey "
+            "the restriction."
+        )
+    trials = f"{row.total_trials:,.0f} trials in all ({row.trials:,.0f} in the mean tree)"
+    text = (
+        f"With {trials}, the power is {apa.fraction(row.power, 3)}."
+        if math.isnan(row.target)
+        else f"A power of {apa.fraction(row.target)} needs {trials}."
+    )
+    if row.power < row.lower - NOTABLE or row.power > row.upper + NOTABLE:
+        text += (
+            f" But simulation gives {apa.fraction(row.simulated_power, 3)}, so χ² is a poor guide "
+            "at this size: trust the simulation."
+        )
+    return text
+
+
+def _power_table(table: pd.DataFrame, samples: int) -> Table:
+    rows = [
+        [
+            f"{row.total_trials:,.0f}",
+            apa.decimal(row.noncentrality),
+            apa.fraction(row.power, 3),
+            "{} [{}, {}]".format(
+                *(apa.fraction(x, 3) for x in (row.simulated_power, row.lower, row.upper))
+            ),
+            apa.fraction(row.simulated_alpha, 3),
+        ][: 5 if samples else 3]
+        for row in table.itertuples()
+    ]
+    header = ["Trials in all", "Noncentrality", "Power", "Simulated [95% interval]", "Simulated α"]
+    note = (
+        f"The last two columns are rejection rates in {samples:,} simulated data sets each: from "
+        "the true values, and from the nearest that obey the restriction."
+        + f" {table.failed.sum():,.0f} fits did not converge."
+        * bool(table.failed.sum())
+    )
+    caption = "Power by the noncentral χ²"
+    return Table(caption, header[: len(rows[0])], rows, note * bool(samples), text_columns=0)
+
+
+def _truth_table(truth: pd.DataFrame, note: str) -> Table:
+    groups = list(truth.group.unique())
+    rows = [
+        [str(name), *(apa.decimal(value, 3) for value in own.value)]
+        for name, own in truth.groupby("parameter", sort=False)
+    ]
+    header = ["Parameter", *([f"Group {group}" for group in groups] if groups[1:] else ["Value"])]
+    return Table("The values taken as true", header, rows, note)
