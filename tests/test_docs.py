@@ -70,8 +70,7 @@ def test_study_files_are_valid(tmp_path):
 
 
 def test_the_planning_example_needs_no_data(tmp_path):
-    (block,) = blocks("planning.md", "yaml")
-    study = yaml.safe_load(block)
+    study = yaml.safe_load(blocks("planning.md", "yaml")[0])
     study["planning"] |= {"experiments": 5, "trials": [20], "participants": [3, 6]}
     files = {
         "config/studies/plan.yaml": yaml.safe_dump(study),
@@ -81,6 +80,12 @@ def test_the_planning_example_needs_no_data(tmp_path):
     report = (tmp_path / "results/plan/report.html").read_text(encoding="utf-8")
     assert "No design in the grid is sure to reach power of 90%" in report
     assert "Simulated data" in report
+
+
+def test_the_example_of_a_nested_tests_power():
+    power = recmem.load_study(**yaml.safe_load(blocks("planning.md", "yaml")[2])).power(samples=0)
+    needed = power["power"].total_trials.iloc[-1]
+    assert f"{needed:,.0f} trials in all" in page("planning.md")
 
 
 def simulated_chen(path):

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from designs import DETECTION, PICTURE, THRESHOLD, data_of, design_of, keys_of
+from scipy import stats
 
 import recmem
+from recmem.analyses.planning.variation import shifted
 from recmem.base.errors import InputError
 from recmem.models.recipe import Recipe
 from recmem.simulation.designs import Cell, planned_data
@@ -96,3 +98,53 @@ def test_a_pilot_cannot_plan_for_what_it_does_not_identify():
     with pytest.raises(InputError, match=r"depends on .*'sigma'"):
         pilot.planning(new_share=0.2)
     assert len(pilot.planning(trials=20, participants=3, experiments=3)["planning_designs"]) == 1
+
+
+def two_groups(tmp_path, **settings):
+    (path := tmp_path / "coins.model").write_text("a\n1 - a\n\nb\n1 - b\n")
+    planning = {
+        "parameters": {"coins": {"a": 0.45, "b": 0.5}},
+        "spread": {"coins": {"a": 0.08, "b": 0.05}},
+        "difference": {"coins": {"a": 0.07, "b": 0}},
+    }
+    study = recmem.load_study(models=recmem.load_model(path), planning=planning | settings)
+    return study.planning()["planning"]
+
+
+def test_the_power_between_groups_is_a_t_tests(tmp_path):
+    rates = two_groups(tmp_path, trials=50, participants=[12, 30], experiments=400)
+    assert set(rates.measure) == {"difference"}
+    sd = np.sqrt(0.08**2 + (0.485 * 0.515 - 0.08**2) / 50)
+    for row in rates.itertuples():
+        assert row.difference == pytest.approx(0.07 * (row.parameter == "a"), abs=1e-4)
+        df, shift = 2 * row.participants - 2, row.difference / sd * np.sqrt(row.participants / 2)
+        expected = stats.ncf.sf(stats.f.isf(0.05, 1, df), 1, df, shift**2 + 1e-9)
+        assert row.rate == pytest.approx(
+            expected, abs=3.5 * np.sqrt(expected * (1 - expected) / 400)
+        )
+        assert row.total_trials == 200 * row.participants
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"spread": {}}, "how much people differ"),
+        ({"spread": {"coins": {"a": 0, "b": 0, "c": 0}}}, "no parameter 'c'"),
+        ({"participants": 1}, "at least 2"),
+        ({"difference": {}, "measure": "difference"}, "state the 'difference'"),
+    ],
+)
+def test_mistakes_in_a_difference(tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        two_groups(tmp_path, **change)
+
+
+def test_a_shift_leaves_the_other_parameters_where_they_were():
+    stated = {name: [value] for name, value in THRESHOLD.items()}
+    people = stated_people(Recipe("2htm", "2htm"), data_of(PICTURE), stated)
+    moved = shifted(people, {"Do_weak": 0.1, "Do_strong": 0.5, "lambda_gamma": -1})
+    found = dict(
+        zip(moved.engine.model.quantities, moved.engine.quantities(moved.points)[0], strict=True)
+    )
+    expected = THRESHOLD | {"Do_weak": 0.38, "Do_strong": 1, "lambda_gamma": 1.3}
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-3)

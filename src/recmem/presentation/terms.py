@@ -6,7 +6,12 @@ from recmem.data.design import ONLY_GROUP, ONLY_SESSION
 
 ACRONYMS = re.compile(r"^(2htm|uvsd|evsd|dpsd)(?=$|-(free|dn0|extended|shared|unshared))")
 GREEK = {"delta": "δ", "gamma": "γ", "lambda": "λ", "sigma": "σ", "mu": "μ"}
-MEASURES = {"power": "power", "group_recovery": "group recovery", "recovery": "individual recovery"}
+MEASURES = {
+    "power": "Wilcoxon power",
+    "group_recovery": "Group recovery",
+    "recovery": "Individual recovery",
+    "difference": "Power between groups",
+}
 
 
 def model_name(name: str) -> str:

@@ -10,8 +10,9 @@ from recmem.steps.loaded_study import LoadedStudy, Size
 
 
 def _check(study: Any) -> None:
-    study.check_models("planning", study.planning.parameters)
-    study.check_models("planning", study.planning.models, least=2)
+    own = study.planning
+    study.check_models("planning", [*own.parameters, *own.spread, *own.difference])
+    study.check_models("planning", own.models, least=1 if own.goal == "difference" else 2)
 
 
 def _arguments(study: LoadedStudy) -> Arguments:
@@ -20,6 +21,8 @@ def _arguments(study: LoadedStudy) -> Arguments:
         "lineup": own.lineup(study.lineup),
         "pilots": study.prepared["planning"]["pilots"],
         "stated": own.parameters,
+        "spread": own.spread,
+        "difference": own.difference,
         "participants": max(own.participants),
     }
 
@@ -38,7 +41,10 @@ def _costs(study: LoadedStudy) -> tuple[Cost, Cost]:
     people = len(own.cells) * own.experiments * max(own.participants)
     models = len(own.lineup(study.lineup).named)
     return (
-        Cost(people * models**2 * costs.quick_fit_seconds(size), ENGINE_MB),
+        Cost(
+            people * (models**2 + 2 * len(own.difference)) * costs.quick_fit_seconds(size),
+            ENGINE_MB,
+        ),
         costs.merging(study, models * size.parameters * 50, people),
     )
 
@@ -65,8 +71,9 @@ ANALYSIS = Declaration(
             "planning_tables",
             "recmem.analyses.planning.tables:planning_tables",
             tables("planning", "planning_parameters", "planning_designs"),
-            "Simulated experiments: recovery and power in each design (planning), bias and RMSE of "
-            "each parameter (planning_parameters), and the designs by size (planning_designs).",
+            "Simulated experiments: how often each design tells the models or the groups apart "
+            "(planning), bias and RMSE of each parameter (planning_parameters), and the designs by "
+            "size (planning_designs).",
             needs=("blocks=experiments",),
             arguments=lambda study: {
                 "settings": study.settings.planning,

@@ -1,9 +1,11 @@
 """Simulated experiments in one design of the planner's grid."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
+from recmem.analyses.planning.variation import places_of, shifted, spread_out
 from recmem.base.arrays import Floats
 from recmem.data.design import DataSet
 from recmem.fitting.identification import identify
@@ -20,6 +22,8 @@ def run_experiments(
     lineup: Lineup,
     pilots: Sequence[DataSet],
     stated: Mapping[str, Mapping[str, Sequence[float]]],
+    spread: Mapping[str, Mapping[str, float]],
+    difference: Mapping[str, Mapping[str, float]],
     cell: Cell,
     participants: int,
     experiments: Replicates,
@@ -27,7 +31,8 @@ def run_experiments(
     """Arrays by experiment and participant, filed under the cell's name.
 
     The keys are (criterion, generator), with a score for each fitted model along the last axis,
-    and ("error", generator, parameter), the estimate minus the truth.
+    ("error", generator, parameter), the estimate minus the truth, and ("groups", generator,
+    parameter), with the estimate in each of two groups and then their true difference.
     """
     planned = planned_data(pilots[0], cell, lineup.named)
     populations = {}
@@ -36,12 +41,14 @@ def run_experiments(
             source = stated_people(recipe, pilots[0], stated[name])
         else:
             source = fitted_people(recipe, pilots)
-        populations[name] = in_design(source, recipe, planned)
+        populations[name] = spread_out(in_design(source, recipe, planned), spread.get(name, {}))
     refit = Refitter(experiments.count)
     people = [
         _one_each(populations, cell, place, experiments, refit) for place in range(participants)
     ]
     arrays = {key: np.stack([person[key] for person in people], axis=1) for key in people[0]}
+    for name, changes in difference.items():
+        arrays |= _two_groups(populations[name], changes, cell, participants, experiments, refit)
     trials = np.full(experiments.count, float(sum(planned.counts)))
     return Samples("", cell.name, arrays | refit.tallies | {("trials",): trials})
 
@@ -58,9 +65,7 @@ def _one_each(
     for name, population in populations.items():
         engine = population.engine
         totals = engine.totals(np.array([population.data.counts], float))[0]
-        streams = experiments.streams("planning", cell.name, name, place)
-        truth = population.points[[s.integers(len(population.points)) for s in streams]]
-        counts = simulate(engine, truth, totals, streams)
+        truth, counts = _drawn(population, experiments.streams("planning", cell.name, name, place))
         fits = {other: refit(p.engine, counts) for other, p in populations.items()}
         g2 = np.column_stack([fit.g2 for fit in fits.values()])
         ranks = np.array([identify(p.engine, totals).rank for p in populations.values()], float)
@@ -77,3 +82,29 @@ def _one_each(
             if identified and quantity.reported and quantity.expression.operation != "number":
                 arrays["error", name, parameter] = error
     return arrays
+
+
+def _two_groups(
+    first: People,
+    changes: Mapping[str, float],
+    cell: Cell,
+    participants: int,
+    experiments: Replicates,
+    refit: Refitter,
+) -> dict[tuple[str, ...], Floats]:
+    engine, name, places = first.engine, first.engine.model.name, places_of(first, list(changes))
+    second = shifted(first, changes)
+    found = np.empty((len(places), experiments.count, participants, 3))
+    for (number, group), place in product(enumerate((first, second)), range(participants)):
+        _, counts = _drawn(group, experiments.streams("groups", cell.name, name, number, place))
+        found[..., place, number] = engine.quantities(refit(engine, counts).points).T[places]
+    reached = engine.quantities(second.points) - engine.quantities(first.points)
+    found[..., 2] = reached.mean(axis=0)[places, None, None]
+    return {("groups", name, key): own for key, own in zip(changes, found, strict=True)}
+
+
+def _drawn(people: People, streams: list[np.random.Generator]) -> tuple[Floats, Floats]:
+    """The true point and the counts of one participant for each stream."""
+    totals = people.engine.totals(np.array([people.data.counts], float))[0]
+    truth = people.points[[s.integers(len(people.points)) for s in streams]]
+    return truth, simulate(people.engine, truth, totals, streams)

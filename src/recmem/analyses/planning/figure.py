@@ -9,13 +9,17 @@ from matplotlib.lines import Line2D
 from recmem.presentation.panels import legend_below, panels, title
 from recmem.presentation.shown import MOST_ACROSS, shown
 from recmem.presentation.style import GREY, colour, marker
-from recmem.presentation.terms import MEASURES, design_name, model_name
+from recmem.presentation.terms import MEASURES, design_name, model_name, with_labels
 
 
 def draw_planning(figure: Figure, planning: pd.DataFrame, planning_designs: pd.DataFrame) -> None:
     asked = planning_designs.iloc[0]
     rates = planning[(planning.measure == asked.measure) & (planning.criterion == asked.criterion)]
-    rates = shown(shown(rates, "new_share", "scale"), "generator", most=MOST_ACROSS)
+    rates = shown(shown(rates, "new_share", "scale"), "generator", "parameter", most=MOST_ACROSS)
+    between = asked.measure == "difference"
+    rates = rates.assign(
+        generator=rates.generator.map(model_name) + " " + (rates.parameter if between else "true")
+    )
     rows = rates.groupby(["new_share", "scale"], sort=False, dropna=False)
     generators, sizes = list(rates.generator.unique()), sorted(rates.participants.unique())
     grid = panels(figure, len(rows), len(generators), 2.2, sharey=True)
@@ -40,12 +44,14 @@ def draw_planning(figure: Figure, planning: pd.DataFrame, planning_designs: pd.D
                 )
             axes.axhline(asked.target, color=GREY, lw=0.7, ls=":")
             axes.set(xticks=own.trials.unique(), ylim=(0, 1.03), xlabel="Trials per tree")
-            title(axes, f"{model_name(generator)} true", design_name(share, scale))
-        panel_row[0].set_ylabel(
-            f"{MEASURES[asked.measure].capitalize()} ({asked.criterion.upper()})"
-        )
+            title(axes, generator, design_name(share, scale))
+        panel_row[0].set_ylabel(with_labels(MEASURES[asked.measure], asked.criterion.upper()))
     entries: dict[str, Any] = {
-        f"{size} participants": Line2D([], [], marker=marker(place), color=colour(place))
+        f"{size} participants{' a group' * between}": Line2D(
+            [], [], marker=marker(place), color=colour(place)
+        )
         for place, size in enumerate(sizes)
     }
-    legend_below(figure, entries | {"Target": Line2D([], [], color=GREY, ls=":")}, 5)
+    legend_below(
+        figure, entries | {"Target": Line2D([], [], color=GREY, ls=":")}, 2 * len(generators)
+    )

@@ -1,5 +1,6 @@
 """Writes the report's section on planning an experiment."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,32 +12,44 @@ from recmem.presentation.retries import retries_sentence
 from recmem.presentation.shown import MOST_ACROSS, not_shown
 from recmem.presentation.terms import MEASURES, design_name, model_name
 
+GOALS = {
+    "power": "power of {} for a Wilcoxon test of {} over participants, whichever model is true",
+    "group_recovery": "group recovery of {} by {}, whichever model is true",
+    "recovery": "individual recovery of {} by {}, whichever model is true",
+    "difference": "power of {} to detect the stated difference between two groups",
+}
+FEWEST_FOR_WILCOXON = 6
+
 
 def planning_section(results: Results) -> Section:
     designs, rates = results.tables["planning_designs"], results.tables["planning"]
     asked = designs.iloc[0]
-    goal = (
-        f"{MEASURES[asked.measure]} of {apa.percent(asked.target)} by {asked.criterion.upper()}, "
-        "whichever model is true"
-    )
+    between = asked.measure == "difference"
+    goal = GOALS[asked.measure].format(apa.percent(asked.target), asked.criterion.upper())
     best = (
         designs[designs.smallest] if designs.smallest.any() else designs.nlargest(1, "lower")
     ).iloc[0]
     details = design_name(best.new_share, best.scale)
+    hardest = (
+        f"For a mean difference of {apa.decimal(best.difference, 3)} in {best.parameter} of "
+        if between
+        else "Under its least favourable model, "
+    ) + model_name(best.generator)
     described = (
-        f"has {best.participants} participants and {best.trials} trials per "
-        f"tree{f' ({details})' if details else ''}. Under its least favourable model, "
-        f"{model_name(best.generator)}, it reaches {apa.percent(best.rate, 1)}, 95% Monte Carlo "
-        f"interval [{apa.percent(best.lower, 1)}, {apa.percent(best.upper, 1)}]."
+        f"has {best.participants} participant{'s' * int(best.participants > 1)}"
+        f"{' in each group' * between} and {best.trials} "
+        f"trials per tree{f' ({details})' if details else ''}. {hardest}, it reaches "
+        f"{apa.percent(best.rate, 1)}, 95% Monte Carlo interval "
+        f"[{apa.percent(best.lower, 1)}, {apa.percent(best.upper, 1)}]."
     )
     opening = (
-        f"The smallest design that reaches {goal},"
+        f"The smallest design that reaches {goal}{',' * (not between)}"
         if best.smallest
         else f"No design in the grid is sure to reach {goal}. The best"
     )
     rows = [
         [
-            design_name(d.new_share, d.scale) or "as given",
+            design_name(d.new_share, d.scale) or "as\N{NO-BREAK SPACE}given",
             *(f"{count:,}" for count in (d.trials, d.participants, d.total_trials)),
             f"{apa.fraction(d.rate)} [{apa.fraction(d.lower)}, {apa.fraction(d.upper)}]",
             "smallest" if d.smallest else "yes" if d.reaches else "no",
@@ -46,24 +59,25 @@ def planning_section(results: Results) -> Section:
     header = [
         "Design",
         "Trials per tree",
-        "Participants",
+        "Participants a group" if between else "Participants",
         "Trials in all",
-        f"{MEASURES[asked.measure].capitalize()} [95% interval]",
+        f"{MEASURES[asked.measure]} [95% interval]",
         "Reaches target",
     ]
     note = (
-        "Each rate is under the least favourable model, and a design counts only if its whole "
-        "interval reaches the target. Power is the chance that a Wilcoxon test favours the true "
-        "model over each rival. All rates come from simulated experiments."
+        f"Each rate is the chance that {asked.meaning}, in simulated experiments and under the "
+        f"least favourable {'parameter' if between else 'model'}. A design counts only if its "
+        "whole interval reaches the target."
     )
     caption = "Simulated experiments: the rate in each design, with its 95% Monte Carlo interval."
     caption += not_shown(rates, "new_share", "scale", things="kinds of design")
-    caption += not_shown(rates, "generator", most=MOST_ACROSS, things="true models")
+    caption += not_shown(rates, "generator", "parameter", most=MOST_ACROSS, things="truths")
     failures = retries_sentence(
         *rates.drop_duplicates(["trials", "new_share", "scale"])[["retried", "failed"]].sum()
     )
     blocks: list[Block] = [
         f"{opening} {described} {failures}",
+        *_other_questions(designs, results),
         Table("Designs, smallest first", header, rows, note),
     ]
     return Section(
@@ -74,6 +88,27 @@ def planning_section(results: Results) -> Section:
             _precision_table(results.tables["planning_parameters"], best),
         ],
     )
+
+
+def _other_questions(designs: pd.DataFrame, results: Results) -> Iterator[str]:
+    """Where the Wilcoxon test is unlikely to be what was meant by power."""
+    if designs.measure.iloc[0] != "power":
+        return
+    if designs.participants.min() < FEWEST_FOR_WILCOXON:
+        yield (
+            f"With fewer than {FEWEST_FOR_WILCOXON} participants a Wilcoxon test is never "
+            "significant, so its power is 0 however many trials there are. For one participant or "
+            "for pooled counts, use 'planning.measure: recovery', or the key 'power' for a ΔG² "
+            "test."
+        )
+    planned = set(results.tables["planning"].generator)
+    for pair in results.lineup.nested:
+        if planned.issuperset(pair) and "power" not in results.settings:
+            yield (
+                f"{model_name(pair[0])} is nested in {model_name(pair[1])}. This is not the power "
+                f"of the ΔG² test between them. For that, add "
+                f"power: {{models: [{', '.join(pair)}]}} to the study file."
+            )
 
 
 def _precision_table(errors: pd.DataFrame, design: Any) -> Table:

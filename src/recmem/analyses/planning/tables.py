@@ -1,11 +1,12 @@
 """What the planner's experiments show: recovery, power, precision, and the smallest good design."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from recmem.analyses.planning.settings import PlanningSettings
 from recmem.base.arrays import Floats
@@ -13,8 +14,15 @@ from recmem.data.design import ONLY_GROUP
 from recmem.simulation.samples import Samples, joined
 from recmem.stats.choice import ALPHA, choice_shares, without_noise
 from recmem.stats.classical import Z_95, rate_interval, signed_rank_test
+from recmem.stats.outliers import winsorised
 
 DESIGN = ["trials", "new_share", "scale", "participants"]
+MEANINGS = {
+    "recovery": "the criterion picks the true model for one participant",
+    "group_recovery": "the summed criterion picks the true model",
+    "power": "a Wilcoxon test over participants favours the true model",
+    "difference": "a t test of the participants' estimates tells two groups apart",
+}
 
 
 def planning_tables(
@@ -25,15 +33,20 @@ def planning_tables(
     for cell in settings.cells:
         arrays = cells[ONLY_GROUP, cell.name]
         tallies = {key: int(arrays[key,].sum()) for key in ("retried", "failed")}
-        for size, criterion, model in product(
-            sorted(set(settings.participants)), ("aic", "bic"), models
-        ):
-            design = vars(cell) | {
-                "participants": size,
-                "total_trials": size * int(arrays["trials",][0]),
-            }
-            for rate in _rates(arrays[criterion, model], models.index(model), size):
-                rates.append(design | {"criterion": criterion, "generator": model} | rate | tallies)
+        for size in sorted(set(settings.participants)):
+            total = size * int(arrays["trials",][0])
+            design = vars(cell) | {"participants": size, "total_trials": total}
+            for criterion, model in product(("aic", "bic"), models if models[1:] else ()):
+                asked = design | {"criterion": criterion, "generator": model}
+                for rate in _rates(arrays[criterion, model], models.index(model), size):
+                    rates.append(asked | rate | tallies | {"parameter": "", "difference": np.nan})
+            for model, changes in settings.difference.items():
+                asked = design | {"total_trials": 2 * total, "criterion": "", "generator": model}
+                for name in changes:
+                    groups = arrays["groups", model, name][:, :size]
+                    rate = _rate("difference", np.array(list(map(_groups_differ, groups))))
+                    reached = {"parameter": name, "difference": groups[0, 0, 2]}
+                    rates.append(asked | rate | tallies | reached)
         for (kind, *names), error in arrays.items():
             if kind == "error":
                 errors.append(
@@ -42,6 +55,7 @@ def planning_tables(
                     | _precision(error)
                 )
     table = pd.DataFrame(rates)
+    table["meaning"] = table.measure.map(MEANINGS)
     return {
         "planning": table,
         "planning_parameters": pd.DataFrame(
@@ -60,9 +74,21 @@ def _rates(scores: Floats, truth: int, size: int) -> Iterator[dict[str, Any]]:
         "group_recovery": choice_shares(group.sum(axis=1))[:, truth],
         "power": np.array([all(map(_significant_lead, experiment.T)) for experiment in leads]),
     }
-    for measure, outcome in outcomes.items():
-        lower, upper = rate_interval(outcome.mean(), len(outcome))
-        yield {"measure": measure, "rate": outcome.mean(), "lower": lower, "upper": upper}
+    return starmap(_rate, outcomes.items())
+
+
+def _rate(measure: str, outcome: Floats) -> dict[str, Any]:
+    lower, upper = rate_interval(outcome.mean(), len(outcome))
+    return {"measure": measure, "rate": outcome.mean(), "lower": lower, "upper": upper}
+
+
+def _groups_differ(estimates: Floats) -> bool:
+    """By Student's t on winsorised estimates, as the analysis of effects will test them."""
+    size, values = len(estimates), estimates[:, :2].ravel()
+    pairs = winsorised(values, np.arange(2 * size) % 2, np.isfinite(values)).reshape(size, 2)
+    error = np.sqrt(pairs.var(axis=0, ddof=1).sum() / size)
+    gap = abs(np.diff(pairs.mean(axis=0))[0])
+    return bool(gap > 1e-6 + stdtrit(2 * size - 2, 1 - ALPHA / 2) * error)
 
 
 def _significant_lead(leads: Floats) -> bool:
@@ -84,7 +110,7 @@ def _ranked_designs(rates: pd.DataFrame, settings: PlanningSettings) -> pd.DataF
 
     The lower Monte Carlo limit has to reach the target, or a lucky design would be named.
     """
-    asked = rates[(rates.measure == settings.measure) & (rates.criterion == settings.criterion)]
+    asked = rates[(rates.measure == settings.goal) & rates.criterion.isin([settings.criterion, ""])]
     worst = asked.sort_values("lower", kind="stable").drop_duplicates(DESIGN)
     ranked = worst.sort_values(
         ["total_trials", "lower", *DESIGN], ascending=[True, False, *[True] * 4]
