@@ -4,12 +4,16 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from recmem.base.errors import InputError
-from recmem.stats.anova import anova
+from recmem.stats.anova import Sample, anova, f_tests
+from recmem.stats.contrasts import largest_contrast
+from recmem.stats.multiplicity import holm
+from recmem.stats.outliers import winsorised
 
 # From afex 1.2.1: aov_ez("id", "y", scores([5, 8, 4]), within = c("a", "b"), between = ...).
 AFEX_COLUMNS = ["df_effect", "df_error", "mse", "f", "eta2_g", "p"]
@@ -47,6 +51,80 @@ def test_agrees_with_afex(between):
     result = anova(scores([5, 8, 4]), "y", "id", ["a", "b"], between)
     assert list(result.effect) == list(AFEX[between])
     np.testing.assert_allclose(result[AFEX_COLUMNS], list(AFEX[between].values()), rtol=1e-6)
+
+
+# aov_car(y ~ group * h + age + Error(id / (a * b)), factorize = FALSE), with age centred.
+AFEX_ANCOVA = {
+    "group": (2, 10, 0.5878735, 0.1052052, 0.01591636, 0.5736106),
+    "h": (1, 10, 14.48537, 0.5915928, 0.1661548, 0.003451928),
+    "age": (1, 10, 0.01210715, 0.001209251, 0.0001665204, 0.9145605),
+    "group:h": (2, 10, 22.85836, 0.8205207, 0.386084, 0.0001862397),
+    "a": (1.518743, 15.18743, 10.39071, 0.5095806, 0.2481815, 0.002565447),
+    "age:a": (1.518743, 15.18743, 2.048398, 0.1700141, 0.06110046, 0.169182),
+    "h:b": (1, 10, 3.389354, 0.253138, 0.06628456, 0.09543912),
+    "group:h:a:b": (2.897439, 14.48719, 1.12072, 0.1831027, 0.06990052, 0.3714639),
+}
+
+
+@pytest.fixture
+def crossed():
+    person = np.arange(17)
+    between = {"group": np.repeat([0, 1, 2], [5, 8, 4]), "h": person % 2}
+    y = scores([5, 8, 4]).y.to_numpy().reshape(17, 3, 2)
+    return Sample(y, ("a", "b"), between, {"age": 20.0 + person * 7 % 11})
+
+
+def test_crossed_groups_and_a_covariate_agree_with_afex(crossed):
+    tests = f_tests(crossed)
+    assert len(tests) == 19
+    for term, expected in AFEX_ANCOVA.items():
+        t = tests[tuple(term.split(":"))]
+        found = t.df_effect, t.df_error, t.f, t.eta2_p, t.eta2_g, t.p
+        assert found == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("term", ["h", "b", "h:b", "age", "age:b"])
+def test_an_interval_agrees_with_its_f_test(crossed, term):
+    contrast = largest_contrast(crossed, term := tuple(term.split(":")))
+    error = (contrast.upper - contrast.estimate) / stats.t.ppf(0.975, 10)
+    assert (contrast.estimate / error) ** 2 == pytest.approx(f_tests(crossed)[term].f)
+
+
+def test_contrasts_are_differences_and_slopes(crossed):
+    y, h, age = crossed.scores, crossed.between["h"], crossed.covariates["age"]
+    means = y.mean(axis=(1, 2))
+    found = largest_contrast(Sample(y, ("a", "b"), {"h": h}), ("h",))
+    interval = stats.ttest_ind(means[h == 1], means[h == 0]).confidence_interval()
+    assert (found.lower, found.upper) == pytest.approx(tuple(interval))
+    assert found.means == pytest.approx((means[h == 0].mean(), means[h == 1].mean()))
+    found = largest_contrast(Sample(means, covariates={"age": age}), ("age",))
+    assert found.estimate == pytest.approx(stats.linregress(age, means).slope)
+
+
+def test_the_largest_of_several_contrasts_has_a_wider_interval():
+    y = np.random.default_rng(1).normal(size=(12, 3, 4))
+    y[:, 2, 1] += 4
+    y[:, 0, 3] += 4
+    found = largest_contrast(Sample(y, ("a", "b")), ("a", "b"))
+    tetrad = (y[:, 2, 3] - y[:, 2, 1]) - (y[:, 0, 3] - y[:, 0, 1])
+    interval = stats.ttest_1samp(tetrad, 0).confidence_interval(1 - 0.05 / (3 * 6))
+    assert found.pairs == {"a": (0, 2), "b": (1, 3)}
+    assert (found.lower, found.upper) == pytest.approx(tuple(interval))
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
+@settings(max_examples=4)
+def test_holm_agrees_with_statsmodels(p):
+    p = np.array([*p, 0.01, 0.012, 0.011])
+    np.testing.assert_allclose(holm(p), multipletests(p, method="holm")[1])
+
+
+def test_winsorising_moves_strays_and_spares_a_distant_group():
+    values = np.array([1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 90, 7000, 5.0, 5.2])
+    found = winsorised(values, np.repeat([0, 1], [9, 2]), values < 100)
+    assert list(found) == [*values[:7], 5.2, 5.2, 5.0, 5.2]
+    mostly_on_a_bound = np.array([0] * 8 + [0.2, 0.4])
+    assert winsorised(mostly_on_a_bound, np.zeros(10, int), np.ones(10, bool))[-1] == 0.4
 
 
 @given(st.integers(2, 12), st.integers(2, 12), st.integers(0, 10**6))

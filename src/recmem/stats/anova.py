@@ -1,10 +1,15 @@
-"""Repeated-measures and mixed ANOVA, with type III sums of squares.
+"""Repeated-measures and mixed ANOVA and ANCOVA, with type III sums of squares.
 
 The correction is Greenhouse and Geisser's (1959); generalised η² is Olejnik and Algina's (2003),
-with every factor taken as manipulated.
+with every factor taken as manipulated. statsmodels has neither, nor factors between subjects
+beside repeated measures.
 """
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,53 +18,100 @@ from scipy.special import fdtrc
 from recmem.base.arrays import Floats, Ints
 from recmem.base.errors import InputError
 
-COLUMNS = ["effect", "df_effect", "df_error", "mse", "f", "p", "epsilon", "eta2_g", "eta2_p"]
+Term = tuple[str, ...]
+
+
+class FTest(NamedTuple):
+    """The df, MSE and p are corrected. F and p are NaN where the subjects do not vary."""
+
+    df_effect: float
+    df_error: float
+    mse: float
+    f: float
+    p: float
+    epsilon: float
+    eta2_g: float
+    eta2_p: float
+
+
+COLUMNS = ["effect", *FTest._fields]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Subjects with a score in every cell. The factors between them are fully crossed."""
+
+    scores: Floats  # by subject, and then by the level of each factor within subjects
+    within: Term = ()
+    between: dict[str, Ints] = field(default_factory=dict)  # each subject's level, from 0
+    covariates: dict[str, Floats] = field(default_factory=dict)
+
+    @cached_property
+    def levels(self) -> dict[str, int]:
+        counts = {name: int(codes.max()) + 1 for name, codes in self.between.items()}
+        return counts | dict(zip(self.within, self.scores.shape[1:], strict=True))
+
+    def contrasts(self, factors: Iterable[str], term: Term) -> Floats:
+        """Orthonormal contrasts among the factors' cells for a term, which sum over the others."""
+        return _contrasts(tuple((self.levels[factor], factor in term) for factor in factors))
+
+    @cached_property
+    def predictors(self) -> dict[Term, Floats]:
+        """The columns of each term between subjects. Covariates are standardised."""
+        cell = np.zeros(len(self.scores), int)
+        for name, codes in self.between.items():
+            cell = cell * self.levels[name] + codes
+        columns = {term: self.contrasts(self.between, term)[cell] for term in _terms(self.between)}
+        for name, values in self.covariates.items():
+            columns[name,] = ((values - values.mean()) / values.std())[:, None]
+        return columns
+
+
+def f_tests(sample: Sample) -> dict[Term, FTest]:
+    """Every term's test. Covariates cross the factors within subjects, but not those between."""
+    design = np.hstack(list(sample.predictors.values()))
+    inverse, cells = np.linalg.inv(design.T @ design), sample.scores.reshape(len(design), -1)
+    rounding = 1e-20 * np.sum(cells**2)
+    found, total_error = {}, 0.0
+    for inner in _terms(sample.within):
+        scores = cells @ sample.contrasts(sample.within, inner)
+        weights = inverse @ design.T @ scores
+        residuals = scores - design @ weights
+        products = residuals.T @ residuals
+        error, df = np.trace(products), scores.shape[1]
+        total_error += error
+        error = error if error > rounding else np.nan
+        epsilon = error**2 / (df * np.sum(products**2)) if df > 1 else 1.0
+        df_error, start = epsilon * df * (len(design) - design.shape[1]), 0
+        for outer, columns in sample.predictors.items():
+            own = slice(start, start := start + columns.shape[1])
+            squares = np.sum(weights[own] * np.linalg.solve(inverse[own, own], weights[own]))
+            if term := outer + inner:
+                found[term] = squares, epsilon * df * columns.shape[1], error, df_error, epsilon
+    tests = {}
+    for term, (squares, df_effect, error, df_error, epsilon) in found.items():
+        f = squares / df_effect / (mse := error / df_error)
+        sizes = squares / (squares + (total_error or np.nan)), squares / (squares + error)
+        p = fdtrc(df_effect, df_error, f)
+        tests[term] = FTest(df_effect, df_error, mse, f, p, epsilon, *sizes)
+    return tests
 
 
 def anova(
     table: pd.DataFrame, value: str, subject: str, within: list[str], between: str | None = None
 ) -> pd.DataFrame:
-    """A row per effect, named as in `group:strength`, with corrected df, MSE and p.
+    """A row per effect, named as in `group:strength`.
 
     Rows of the same subject and cell are averaged, and a subject who lacks a cell is left out.
     Different groups may use the same subject labels.
     """
-    cells, group, shape = _cell_means(table, value, subject, within, between)
-    sizes = np.bincount(group)
-    rows, total_error = [], 0.0
-    for order in range(len(within) + 1):
-        for factors in combinations(within, order):
-            scores = cells @ _contrasts(shape, factors)
-            means = np.array([scores[group == index].mean(0) for index in range(len(sizes))])
-            residuals = scores - means[group]
-            products = residuals.T @ residuals
-            error, df = np.trace(products), scores.shape[1]
-            total_error += error
-            epsilon = error**2 / (df * np.sum(products**2)) if df > 1 and error > 0 else 1.0
-            stratum = (error, epsilon * df * (len(group) - len(sizes)), epsilon)
-            if factors:
-                # Type III: every group counts the same, whatever its size.
-                squares = np.sum(means.sum(0) ** 2) / np.sum(1 / sizes)
-                rows.append((":".join(factors), squares, epsilon * df, *stratum))
-            if between:
-                squares = np.sum(sizes @ (means - scores.mean(0)) ** 2)
-                name = ":".join((between, *factors))
-                rows.append((name, squares, epsilon * df * (len(sizes) - 1), *stratum))
-    result = pd.DataFrame(
-        rows, columns=["effect", "squares", "df_effect", "error", "df_error", "epsilon"]
-    )
-    result["mse"] = result.error / result.df_error
-    result["f"] = result.squares / result.df_effect / result.mse
-    result["p"] = fdtrc(result.df_effect, result.df_error, result.f)
-    result["eta2_g"] = result.squares / (result.squares + total_error)
-    result["eta2_p"] = result.squares / (result.squares + result.error)
-    return result[COLUMNS]
+    tests = f_tests(_cell_means(table, value, subject, within, between))
+    return pd.DataFrame([(":".join(term), *test) for term, test in tests.items()], columns=COLUMNS)
 
 
 def _cell_means(
     table: pd.DataFrame, value: str, subject: str, within: list[str], between: str | None
-) -> tuple[Floats, Ints, dict[str, int]]:
-    """A row per complete subject and a column per cell; their groups; each factor's levels."""
+) -> Sample:
     unit = [between, subject] if between else [subject]
     table = table.dropna(subset=[value, *unit, *within])
     subjects = table.groupby(unit, observed=True).ngroup().to_numpy()
@@ -77,13 +129,24 @@ def _cell_means(
     for factor, count in (shape | ({between: len(labels)} if between else {})).items():
         if count < 2:
             raise InputError(f"An ANOVA of {value} needs at least two levels of {factor}.")
-    return means.to_numpy(float), group, shape
+    scores = means.to_numpy(float).reshape(len(means), *shape.values())
+    return Sample(scores, tuple(within), {between: group} if between else {})
 
 
-def _contrasts(shape: dict[str, int], factors: tuple[str, ...]) -> Floats:
-    """Orthonormal contrasts among the cells for one effect, which sum over the other factors."""
-    contrasts = np.ones((1, 1))
-    for factor, levels in shape.items():
+def _terms(factors: Iterable[str]) -> Iterator[Term]:
+    """The empty term, then main effects, then interactions."""
+    names = list(factors)
+    for order in range(len(names) + 1):
+        yield from combinations(names, order)
+
+
+@cache
+def _contrasts(factors: tuple[tuple[int, bool], ...]) -> Floats:
+    """Each factor is given by its number of levels, and whether it is contrasted or summed over."""
+    contrasts: Floats = np.ones((1, 1))
+    for levels, contrasted in factors:
         basis = np.linalg.qr(np.ones((levels, 1)), mode="complete").Q
-        contrasts = np.kron(contrasts, basis[:, 1:] if factor in factors else basis[:, :1])
-    return np.asarray(contrasts, float)
+        contrasts = np.asarray(
+            np.kron(contrasts, basis[:, 1:] if contrasted else basis[:, :1]), float
+        )
+    return contrasts

@@ -5,6 +5,8 @@ from importlib import import_module
 from recmem.steps.declaration import Declaration
 
 FOLDERS = (
+    "analyses.effects",
+    "analyses.roc",
     "analyses.fits",
     "analyses.population",
     "analyses.fia",

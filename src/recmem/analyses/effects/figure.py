@@ -1,0 +1,122 @@
+"""Draws each measure and main parameter by group and condition, with every person shown."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from recmem.analyses.effects.names import full_name
+from recmem.analyses.effects.scores import (
+    MEASURE,
+    MOST_CELLS,
+    MOST_PANELS,
+    covariate_tests,
+    pictured,
+)
+from recmem.analyses.roc.section import SERIES
+from recmem.data.design import ONLY_GROUP, PERSON, label_order, levels
+from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import shown
+from recmem.presentation.style import GREY, colour, marker
+from recmem.presentation.terms import session_title
+from recmem.stats.means import mean_interval
+
+LETTERS_ACROSS = 84  # of tick labels, over the whole page
+ROW = 1.8  # inches
+
+
+def draw_effects(figure: Figure, families: Mapping[str, str], effect_scores: pd.DataFrame) -> None:
+    scores = shown(pictured(effect_scores, families), *MEASURE, most=MOST_PANELS)
+    scores = shown(shown(scores, "group"), "condition", "strength", most=MOST_CELLS)
+    drawn, groups = list(scores.groupby(MEASURE, sort=False)), levels(scores.group)
+    clouds = max((own.groupby(SERIES).ngroups for _, own in drawn), default=1)
+    columns = 4 if clouds < 5 else 3 if clouds < 9 else 2
+    for axes, (key, own) in zip(_grid(figure, len(drawn), columns), drawn, strict=True):
+        _panel(axes, own, groups, LETTERS_ACROSS // columns)
+        _title(axes, key, families)
+    if any(axes.get_xticklabels()[0].get_rotation() for axes in figure.axes[: len(drawn)]):
+        figure.set_figheight(1.25 * figure.get_figheight())
+    entries: dict[str, Any] = {
+        "Mean and 95% interval" if group == ONLY_GROUP else group: Line2D([], [], **_look(place))
+        for place, group in enumerate(groups)
+    }
+    if (scores.value != scores.tested).any():
+        entries["Winsorised"] = Line2D([], [], ls="", marker="x", color=GREY)
+    if entries:
+        legend_below(figure, entries, 5)
+
+
+def draw_covariates(
+    figure: Figure,
+    families: Mapping[str, str],
+    people: pd.DataFrame,
+    effects: pd.DataFrame,
+    effect_scores: pd.DataFrame,
+) -> None:
+    tests, scores = covariate_tests(effects).head(MOST_PANELS), shown(effect_scores, "group")
+    groups, known = levels(scores.group), people.set_index(PERSON)
+    for axes, test in zip(_grid(figure, len(tests), 4), tests.itertuples(), strict=True):
+        key = test.session, test.model, test.measure
+        means = (
+            scores[(scores[MEASURE] == list(key)).all(axis="columns")].groupby(PERSON).tested.mean()
+        )
+        covariate = known[test.term.removesuffix(" (covariate)")]
+        for group, own in means.groupby("group"):
+            x, place = covariate[own.index], groups.index(group)
+            axes.plot(x, own, marker(place), color=colour(place), ms=2.6, mew=0, alpha=0.6)
+            ends = np.array([x.min(), x.max()])
+            line = own[x.notna()].mean() + test.estimate * (ends - x.mean())
+            axes.plot(ends, line, color=colour(place))
+        axes.set_xlabel(test.term)
+        _title(axes, key, families)
+    if groups[1:]:
+        legend_below(figure, {g: Line2D([], [], **_look(i)) for i, g in enumerate(groups)})
+
+
+def _grid(figure: Figure, count: int, columns: int) -> list[Axes]:
+    grid = list(panels(figure, -(-count // columns) or 1, columns, ROW).flat)
+    for axes in grid[count:]:
+        axes.set_axis_off()
+    return grid[:count]
+
+
+def _title(axes: Axes, key: tuple[str, ...], families: Mapping[str, str]) -> None:
+    session, model, measure = key
+    title(axes, full_name(model, measure, families), session_title(session))
+
+
+def _look(place: int) -> dict[str, Any]:
+    return {"ls": "", "marker": marker(place), "color": colour(place), "mec": "black", "mew": 0.6}
+
+
+def _panel(axes: Axes, scores: pd.DataFrame, groups: list[str], letters: int) -> None:
+    keys = [key for key in ("condition", "strength") if scores[key].nunique() > 1]
+    cell = scores[keys[0]] if keys else scores.group
+    cell = cell + ", " + scores.strength if keys[1:] else cell
+    cells = sorted(set(cell), key=label_order)
+    slot = 0.8 / len(groups) if keys else 0.8
+    # Each person keeps one offset, so that symbols do not hide each other.
+    offset = (scores.groupby(PERSON).ngroup() * 0.618) % 1 - 0.5
+    for (label, group), own in scores.groupby([cell, "group"]):
+        place = groups.index(group)
+        x = cells.index(label) + slot * (place - (len(groups) - 1) / 2) * bool(keys)
+        spread, moved = x + 0.7 * slot * offset[own.index], own.value != own.tested
+        faint: Any = {"color": colour(place), "alpha": min(0.55, 3 / len(own) ** 0.5)}
+        axes.plot(spread[~moved], own.tested[~moved], "o", ms=2.4, mew=0, **faint)
+        axes.plot(spread[moved], own.tested[moved], "x", ms=3.2, mew=0.7, color=colour(place))
+        mean, lower, upper = mean_interval(own.tested.to_numpy())
+        axes.plot([x, x], [lower, upper], color="black", lw=1)
+        axes.plot(x, mean, ms=4.5, **_look(place))
+    names = ["" if label == ONLY_GROUP else label.replace("_", " ") for label in cells]
+    width = max(letters // len(cells), 2)
+    upright = any(len(word) > width for name in names for word in name.split())
+    lines: dict[str, Any] = {"width": 14 if upright else width, "max_lines": 3, "placeholder": "…"}
+    names = [textwrap.fill(name, **lines) for name in names]
+    axes.set_xticks(np.arange(len(cells)), names, rotation=90 * upright)
+    axes.set_xlim(-0.55, len(cells) - 0.45)
+    axes.tick_params(axis="x", length=0)

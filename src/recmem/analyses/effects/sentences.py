@@ -1,0 +1,155 @@
+"""Says in words what the primary tests show. Every p in them is corrected by Holm's method."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from recmem.analyses.effects.names import measure_name, term_name
+from recmem.analyses.roc.section import overall_means
+from recmem.presentation import apa
+from recmem.presentation.results import Results
+from recmem.presentation.terms import in_session, model_name
+from recmem.stats.choice import ALPHA
+
+# What an experiment is most likely to be about comes first.
+ROLES = ["group", "condition", "covariate", "strength", "interaction"]
+
+
+def findings(results: Results) -> list[str]:
+    """The one or two most important findings, for the report's first screen.
+
+    They are about memory and bias, or the first model's parameters where there are no measures,
+    in the session whose design has most terms. With nothing to compare, it is how well people did.
+    """
+    effects = results.tables["effects"]
+    if (tests := _primary(effects)).empty:
+        return overall_means(results)[:1]
+    session = tests.sort_index().groupby("session", sort=False).term.nunique().idxmax()
+    effects, tests = effects[effects.session == session], tests[tests.session == session]
+    if (tests.model == "").any():
+        questions = list(_questions(tests[tests.model == ""]))
+    else:
+        tests = tests[tests.model == (model := tests.sort_index().model.iloc[0])]
+        subject = f"any parameter of {model_name(model)}"
+        questions = [(subject, own) for _, own in tests.groupby("term", sort=False)]
+    sentences = [
+        _claim(next(found.itertuples()), effects, results.families)
+        if len(found := _significant(own))
+        else _nothing_shown(own, subject)
+        for subject, own in questions
+    ]
+    # An effect that was shown goes before one that was not.
+    ranked = sorted(range(len(questions)), key=lambda i: _significant(questions[i][1]).empty)
+    return [in_session(session, sentences[place]) for place in sorted(ranked[:2])]
+
+
+def answers(effects: pd.DataFrame, families: Mapping[str, str]) -> Iterator[str]:
+    """For one session, a few sentences on memory and a few on bias."""
+    for subject, tests in _questions(_primary(effects[effects.model == ""])):
+        sentences = [_claim(t, effects, families) for t in _significant(tests).itertuples()]
+        if len(rest := tests[tests.p_holm >= ALPHA]):
+            sentences.append(_nothing_shown(rest, subject))
+        yield " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
+
+
+def model_answer(tests: pd.DataFrame, families: Mapping[str, str]) -> str:
+    """For one session and model, which parameters differ by what."""
+    tests, model = _primary(tests), tests.model.iloc[0]
+    changed, unchanged = [], []
+    for measure, own in tests.sort_index().groupby("measure", sort=False):
+        name = measure_name(model, measure, families)
+        if effects := [
+            f"{term_name(t.term)}" + f" ({_size(t)})" * (t.role != "interaction")
+            for t in _significant(own).itertuples()
+        ]:
+            changed.append(f"{name} depends on {apa.listing(effects)}")
+        else:
+            unchanged.append(name)
+    if unchanged:
+        rest = tests[~tests.measure.isin(_significant(tests).measure)]
+        changed.append(f"no effect was shown on {_alternatives(unchanged)}{_corrected(rest)}")
+    return f"In the model {model_name(model)}, {'; '.join(changed)}."
+
+
+def number(value: float, test: Any) -> str:
+    """To the precision that the test's interval warrants."""
+    places = min(max(1 - math.floor(math.log10(max(test.upper - test.lower, 1e-9))), 2), 8)
+    return (apa.fraction if test.measure == "auc" and not test.model else apa.decimal)(
+        value, places
+    )
+
+
+def _primary(effects: pd.DataFrame) -> pd.DataFrame:
+    tests = effects[effects.primary.astype(bool)]
+    return tests.sort_values("role", key=lambda roles: roles.map(ROLES.index), kind="stable")
+
+
+def _significant(tests: pd.DataFrame) -> pd.DataFrame:
+    return tests[tests.p_holm < ALPHA]
+
+
+def _questions(tests: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    bias = tests.measure == "criterion"
+    for subject, own in (("memory", tests[~bias]), ("response bias", tests[bias])):
+        if len(own):
+            yield subject, own
+
+
+def _claim(test: Any, effects: pd.DataFrame, families: Mapping[str, str]) -> str:
+    name, p = measure_name(test.model, test.measure, families), apa.p_value(test.p_holm)
+    if test.model:
+        subject, label = f"in the model {model_name(test.model)}, {name}", "it"
+    else:
+        subject, label = "response bias" if test.measure == "criterion" else "memory", name
+    if test.role == "interaction":
+        terms = apa.listing(test.term.split(":"))
+        claim = f"{subject} depends on the interaction of {terms} ({name}, corrected {p})."
+    elif test.role == "covariate":
+        claim = (
+            f"{subject} varies with {test.term}: {label} changes by {_size(test)} (corrected {p})."
+        )
+    else:
+        verb = "runs" if test.contrast.startswith("largest: ") else "is"
+        claim = f"{subject} differs by {test.term}: {label} {verb} {_size(test)} (corrected {p})."
+    return claim + ("" if test.model else _doubt(test, effects))
+
+
+def _size(test: Any) -> str:
+    if test.role == "covariate":
+        return f"{number(test.estimate, test)} per unit"
+    ends = sorted([(test.first_mean, test.first), (test.second_mean, test.second)])
+    low, high = (f"{number(mean, test)} for {label}" for mean, label in ends)
+    return f"from {low} to {high}" if test.contrast.startswith("largest: ") else f"{high} and {low}"
+
+
+def _doubt(test: Any, effects: pd.DataFrame) -> str:
+    """What the other measures say against taking a result at face value."""
+    same = effects[(effects.model == "") & (effects.term == test.term)]
+    shown = set(same.measure[same.p < ALPHA])
+    memory = set(same.measure[same.primary & (same.measure != "criterion")])
+    if test.measure == "criterion":
+        if memory & shown and "false_alarm_rate" not in shown:
+            return " But false alarms show no such effect, so c may only reflect the one on memory."
+    elif test.measure == "d_prime":
+        if "criterion" in set(same.measure[same.primary]) & shown:
+            return " Without ratings, though, a change in bias alone can move d′."
+    elif test.role == "interaction" and "d_prime" not in shown:
+        return " d′ shows no such interaction, so it may be due to the scale."
+    return ""
+
+
+def _nothing_shown(tests: pd.DataFrame, subject: str) -> str:
+    terms = list(map(term_name, tests.term.unique()))
+    if (many := (tests.role == "interaction").sum()) > 2:
+        terms = [*tests.term[tests.role != "interaction"], f"any of {many} interactions"]
+    return f"no effect of {_alternatives(terms)} on {subject} was shown{_corrected(tests)}."
+
+
+def _corrected(tests: pd.DataFrame) -> str:
+    return " after correcting for the number of tests" if (tests.p < ALPHA).any() else ""
+
+
+def _alternatives(items: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

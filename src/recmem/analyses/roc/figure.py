@@ -1,0 +1,48 @@
+"""Draws each group's zROC, in each condition and at each strength."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.special import ndtri
+
+from recmem.analyses.roc.measures import zroc_line
+from recmem.analyses.roc.section import SERIES, panel_keys
+from recmem.data.design import ONLY_GROUP
+from recmem.presentation import apa
+from recmem.presentation.panels import panels, title
+from recmem.presentation.shown import MOST_SHOWN, shown
+from recmem.presentation.style import GREY, colour, marker
+from recmem.presentation.terms import session_title
+
+
+def draw_zroc(figure: Figure, roc_points: pd.DataFrame) -> None:
+    keys = panel_keys(roc_points)
+    drawn = list(shown(roc_points, *keys).groupby(keys, sort=False))
+    columns = min(len(drawn), 2) or 1
+    lines = max((own.groupby(SERIES).ngroups for _, own in drawn), default=1)
+    height = 2.9 + 0.15 * min(lines, MOST_SHOWN)
+    grid = panels(figure, -(-len(drawn) // columns) or 1, columns, height, sharex=True, sharey=True)
+    for axes, ((session, *labels), rows) in zip(grid.flat, drawn, strict=False):
+        _panel(axes, rows, [key for key in SERIES if key not in keys])
+        if len(drawn) > 1:
+            title(axes, session_title(session), *(x for x in labels if x != ONLY_GROUP))
+    for axes in grid.flat[len(drawn) :]:
+        axes.set_axis_off()
+
+
+def _panel(axes: Axes, rows: pd.DataFrame, keys: list[str]) -> None:
+    axes.axline((0, 0), slope=1, color=GREY, lw=0.5)
+    naming = [key for key in keys if rows[key].nunique() > 1]
+    lines, labels = [], []
+    for place, (_, own) in enumerate(shown(rows, *keys).groupby(keys, sort=False)):
+        hits, alarms = (own[name].to_numpy()[::-1] for name in ("hit_rate", "false_alarm_rate"))
+        (slope,), (intercept,) = zroc_line(hits[None], alarms[None])
+        x, y = ndtri(alarms), ndtri(hits)
+        lines += axes.plot(x, y, marker(place), color=colour(place), mfc="none", mew=0.8)
+        x = x[np.isfinite(x) & np.isfinite(y)]
+        axes.plot(x, intercept + slope * x, color=colour(place), lw=0.8)
+        fitted = [f"slope {apa.decimal(slope)}"] * bool(np.isfinite(slope))
+        labels.append(" " + ", ".join([*own[naming].iloc[0], *fitted]))
+    axes.legend(lines, labels, loc="upper center", bbox_to_anchor=(0.5, -0.18), handletextpad=0)
+    axes.set(xlabel="z(false-alarm rate)", ylabel="z(hit rate)")
