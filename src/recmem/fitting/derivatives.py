@@ -4,19 +4,6 @@ from collections.abc import Sequence
 
 from recmem.models.expression import ONE, ZERO, Expression, Term, apply, in_order, parameter
 
-Gradient = dict[str, Expression]  # only the parameters on which an expression depends
-
-
-def gradients(roots: Sequence[Expression]) -> list[Gradient]:
-    found: dict[Expression, Gradient] = {}
-    for node in in_order(roots):
-        gradient = {node.name: ONE} if node.operation == "parameter" else {}
-        for operand, slope in zip(node.operands, _slopes(node), strict=True):
-            for name, inner in found[operand].items():
-                gradient[name] = gradient.get(name, ZERO) + inner * slope
-        found[node] = gradient
-    return [found[root] for root in roots]
-
 
 def backward_gradient(root: Expression, names: Sequence[str]) -> list[Expression]:
     """The derivatives of one expression, from the root down: cheap however many there are."""
@@ -26,14 +13,14 @@ def backward_gradient(root: Expression, names: Sequence[str]) -> list[Expression
             wanted.add(node)
     found = {root: ONE}
     for node in reversed(nodes):
-        for operand, slope in zip(node.operands, _slopes(node), strict=True):
+        for operand, slope in zip(node.operands, slopes_of(node), strict=True):
             if operand in wanted and node in found:
                 before, outer = found.get(operand, ZERO), found[node]
                 found[operand] = before - outer if slope == -1 else before + outer * slope
     return [found.get(parameter(name), ZERO) for name in names]
 
 
-def _slopes(node: Expression) -> tuple[Term, ...]:
+def slopes_of(node: Expression) -> tuple[Term, ...]:
     """The derivative of one operation with respect to each of its operands."""
     match node.operation, node.operands:
         case "+", _:

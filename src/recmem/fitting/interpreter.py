@@ -4,7 +4,8 @@ import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.fitting import functions
-from recmem.fitting.tape import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT, Tape
+from recmem.fitting.instructions import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT
+from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined, kernel
 from recmem.kernels.simd import VECTOR_BYTES, Vector, fma, load, maximum, spread, sqrt, store, where
 

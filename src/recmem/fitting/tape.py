@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recmem.base.arrays import Floats
-from recmem.fitting.derivatives import gradients
-from recmem.models.expression import ONE, ZERO, Expression, apply, in_order, number, parameter
+from recmem.fitting.derivatives import slopes_of
+from recmem.fitting.instructions import DIVIDE, DNORM, EXP, GREATER, LOG, MAX, PNORM, SQRT, Draft
+from recmem.models.expression import ONE, Expression, Term, apply, expression, in_order, parameter
 
-# Sums, differences and products are all a * b + c, so the interpreter seldom has to branch.
-MULTIPLY_ADD, DIVIDE, EXP, LOG, SQRT, DNORM, PNORM, MAX, GREATER = range(9)
 CODES = {
     "/": DIVIDE,
     "exp": EXP,
@@ -25,9 +24,9 @@ CODES = {
     "max": MAX,
     ">": GREATER,
 }
-MINUS_ONE = number(-1)
+COMMON = 4  # a factor of so many derivatives is worth keeping apart
 Indices = NDArray[np.uint32]
-Instruction = tuple[int, tuple[Expression, ...]]
+Gradient = dict[int, int]  # for each parameter that counts, the derivative's number in the draft
 
 
 class Tape(NamedTuple):
@@ -45,39 +44,86 @@ class Tape(NamedTuple):
 
 
 def record(expressions: Sequence[Expression], names: Sequence[str], derive: bool = True) -> Tape:
-    position = {name: index for index, name in enumerate(names)}
-    slopes = [
-        sorted((position[name], slope) for name, slope in gradient.items() if slope is not ZERO)
-        for gradient in (gradients(expressions) if derive else [{}] * len(expressions))
-    ]
-    outputs = _without_powers([*expressions, *(slope for row in slopes for _, slope in row)])
-    steps = _schedule(outputs)
-    operands = [operand for _, used in steps.values() for operand in used]
-    constants = [n for n in dict.fromkeys([ZERO, *outputs, *operands]) if n.operation == "number"]
-    slot = {node: i for i, node in enumerate([*map(parameter, names), *constants, *steps])}
-    rows = [[code, *(slot[node] for node in (used * 3)[:3])] for code, used in steps.values()]
-    instructions = np.array(rows, np.uint32).reshape(-1, 4)
+    recorder = _Recorder(names)
+    for node in in_order(expressions):
+        recorder.value(node)  # operands first, so that it never recurses far
+        if derive:
+            recorder.differentiate(node)
+    draft, values = recorder.draft, [recorder.value(node) for node in expressions]
+    gradients = [sorted(recorder.gradients[node].items()) if derive else [] for node in expressions]
+    slopes = np.array([entry for row in gradients for entry in row], int).reshape(-1, 2)
+    results = draft.schedule([*values, *slopes[:, 1].tolist()])
+    order = [*range(len(names)), *draft.constants, *results]
+    slot = np.zeros(len(draft.instructions), np.uint32)
+    slot[order] = np.arange(len(order))
+    instructions = np.array([draft.instructions[n] for n in results], np.uint32).reshape(-1, 4)
+    instructions[:, 1:] = slot[instructions[:, 1:]]
     return Tape(
         len(names),
-        np.array([constant.value for constant in constants], float),
+        np.array(list(draft.constants.values()), float),
         instructions,
-        np.array([slot[node] for node in outputs[: len(expressions)]], np.uint32),
-        np.cumsum([0, *map(len, slopes)], dtype=np.uint32),
-        np.array([index for row in slopes for index, _ in row], np.uint32),
-        np.array([slot[node] for node in outputs[len(expressions) :]], np.uint32),
+        slot[values],
+        np.cumsum([0, *map(len, gradients)], dtype=np.uint32),
+        slopes[:, 0].astype(np.uint32),
+        slot[slopes[:, 1]],
         np.flatnonzero(np.diff(instructions[:, 0], prepend=-1, append=-1)).astype(np.uint32),
     )
 
 
-def _without_powers(roots: list[Expression]) -> list[Expression]:
-    new: dict[Expression, Expression] = {}
-    for node in in_order(roots):
-        operands = tuple(new[operand] for operand in node.operands)
-        if node.operation == "^":
-            new[node] = _power(*operands)
-        else:
-            new[node] = node if operands == node.operands else apply(node.operation, *operands)
-    return [new[root] for root in roots]
+class _Recorder:
+    """Writes expressions, and their derivatives by the chain rule, into a draft."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.draft = Draft(len(names))
+        self._values = {parameter(name): place for place, name in enumerate(names)}
+        self.gradients = {node: {place: self.draft.one} for node, place in self._values.items()}
+
+    def value(self, term: Term) -> int:
+        node = expression(term)
+        if node not in self._values:
+            self._values[node] = self._write(node)
+        return self._values[node]
+
+    def differentiate(self, node: Expression) -> None:
+        """Its operands must have had their turn."""
+        if node.operation == "parameter":
+            return
+        gradient = self.gradients[node] = {}
+        for operand, slope in zip(node.operands, slopes_of(node), strict=True):
+            if self.gradients[operand]:
+                self._chain(self.value(slope), self.gradients[operand], gradient)
+
+    def _chain(self, slope: int, inner: Gradient, total: Gradient) -> None:
+        draft = self.draft
+        # The derivatives through a sum of many terms, as in a softmax, are multiples of the sum's
+        # own. Carrying the one factor along saves a product for each of them at every operation.
+        products = {place: draft.factors(derivative) for place, derivative in inner.items()}
+        uses = Counter(factors[0] for factors in products.values() if factors)
+        for place, derivative in inner.items():
+            factor, factors = slope, products[place]
+            if factors and uses[factors[0]] >= COMMON:
+                factor, derivative = draft.multiply_add(slope, factors[0], draft.zero), factors[1]
+            entry = draft.multiply_add(factor, derivative, total.pop(place, draft.zero))
+            if entry != draft.zero:
+                total[place] = entry
+
+    def _write(self, node: Expression) -> int:
+        draft = self.draft
+        match node.operation, [self.value(operand) for operand in node.operands]:
+            case "number", _:
+                return draft.constant(node.value)
+            case "+", (a, b):
+                return draft.multiply_add(draft.one, a, b)
+            case "-", (a, b):
+                return draft.multiply_add(draft.minus_one, b, a)
+            case "*", (a, b):
+                return draft.multiply_add(a, b, draft.zero)
+            case "^", _:
+                return self.value(_power(*node.operands))
+            case "pnorm", (z,):
+                return draft.operate(PNORM, z, draft.operate(DNORM, z, z))
+            case operation, operands:
+                return draft.operate(CODES[operation], operands[0], operands[-1])
 
 
 def _power(base: Expression, exponent: Expression) -> Expression:
@@ -88,32 +134,3 @@ def _power(base: Expression, exponent: Expression) -> Expression:
     for bit in f"{abs(int(exponent.value)):b}":
         product = product * product * (base if bit == "1" else 1)
     return product if exponent.value >= 0 else 1 / product
-
-
-def _schedule(outputs: list[Expression]) -> dict[Expression, Instruction]:
-    """The instructions, shallowest first, so that neighbours do not wait for each other."""
-    nodes = in_order(outputs)
-    uses = Counter([*outputs, *(operand for node in nodes for operand in node.operands)])
-    steps: dict[Expression, Instruction] = {}
-    depth: dict[Expression, int] = {}
-
-    def add(node: Expression, code: int, *operands: Expression) -> None:
-        steps[node] = code, operands
-        depth[node] = 1 + max(depth.get(operand, 0) for operand in operands)
-
-    for node in nodes:
-        match node.operation, node.operands:
-            case "+", (a, b):
-                a, b = (b, a) if b.operation == "*" and uses[b] == 1 else (a, b)
-                fused = a.operation == "*" and uses[a] == 1
-                add(node, MULTIPLY_ADD, *(steps.pop(a)[1][:2] if fused else (a, ONE)), b)
-            case "-", (a, b):
-                add(node, MULTIPLY_ADD, b, MINUS_ONE, a)
-            case "*", (a, b):
-                add(node, MULTIPLY_ADD, a, b, ZERO)
-            case "pnorm", (z,):
-                add(apply("dnorm", z), DNORM, z)
-                add(node, PNORM, z, apply("dnorm", z))
-            case operation, operands if operands:
-                add(node, CODES[operation], *operands)
-    return dict(sorted(steps.items(), key=lambda step: (depth[step[0]], step[1][0])))
