@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints
+from recmem.fitting.descent import HASTY
 from recmem.fitting.engine import Engine
 from recmem.fitting.search import SAME_G2, Fits
 from recmem.fitting.starts import starting_points
@@ -17,7 +18,9 @@ from recmem.models.restrictions import usual_values
 Z = 1.959964  # for 95%: the limits lie where G² has risen by Z²
 STIFFNESS = 4000.0  # the rise in G² that it would cost not to move at all
 ENDLESS = 300  # a limit this many usual ranges away counts as infinite
-SURVEY, CHALLENGERS = 48, 6
+SURVEY = 48
+# Each attempt on a limit starts from so many of the survey's optima, and so many fresh points.
+ATTEMPTS, KNOWN, FRESH = 3, 2, 3
 TOLERANCE = 1e-3
 
 
@@ -34,6 +37,7 @@ class Intervals:
 class _Walks:
     """One walk outwards for each data set, quantity and side."""
 
+    data_set: Ints
     counts: Floats
     g2: Floats
     quantity: Ints
@@ -59,8 +63,8 @@ def profile_intervals(engine: Engine, counts: Floats, fits: Fits, wanted: Bools)
     to_bound = side * (bounds[quantity, end] - estimate)
     room = np.minimum(to_bound, ENDLESS * widths[quantity])
     farthest = points[row, reached.argmax(axis=1)]
-    walks = _Walks(counts[row], fits.g2[row], quantity, side, estimate, room, farthest)
-    distance = _walk(engine, walks, widths[quantity])
+    walks = _Walks(row, counts[row], fits.g2[row], quantity, side, estimate, room, farthest)
+    distance = _walk(engine, walks, widths[quantity], _best_distinct(points, rise))
     limits = np.full((*wanted.shape, 2), np.nan)
     at_bound = distance >= room * (1 - 5 / STIFFNESS)
     limits[row, quantity, end] = np.where(
@@ -80,17 +84,25 @@ def _other_optima(engine: Engine, counts: Floats, fits: Fits) -> tuple[Floats, F
     return found.points.reshape(starts.shape), rise, values
 
 
-def _walk(engine: Engine, walks: _Walks, widths: Floats) -> Floats:
-    """How far each walk gets. Fresh starts then challenge the limit, in case of a lower valley."""
+def _best_distinct(points: Floats, rise: Floats) -> Floats:
+    """For each data set, the best optima that differ in G², and then any others."""
+    order = np.argsort(rise, axis=1, kind="stable")
+    ranked = np.minimum(np.take_along_axis(rise, order, axis=1), 1e300)
+    repeated = np.diff(ranked, axis=1, prepend=-np.inf) < 10 * SAME_G2
+    order = np.take_along_axis(order, np.argsort(repeated, axis=1, kind="stable"), axis=1)
+    return np.take_along_axis(points, order[:, : ATTEMPTS * KNOWN, None], axis=1)
+
+
+def _walk(engine: Engine, walks: _Walks, widths: Floats, optima: Floats) -> Floats:
+    """How far each walk gets. Other starts then challenge the limit, in case of a lower valley."""
     everyone, fresh = np.arange(len(widths)), starting_points(engine)
     rows = everyone[walks.room > 1e-9]
-    for attempt in range(3):
+    for attempt in range(ATTEMPTS):
         target = _find_limit(engine, walks, rows, widths[rows])
-        starts = fresh.take(
-            range(attempt * CHALLENGERS, (attempt + 1) * CHALLENGERS), 0, mode="wrap"
-        )
-        rival = walks.g2[rows] + Z**2
-        points, z = _pull(engine, walks, rows, target, np.tile(starts, (len(rows), 1, 1)), rival)
+        new = fresh.take(range(attempt * FRESH, (attempt + 1) * FRESH), 0, mode="wrap")
+        known = optima[walks.data_set[rows], attempt * KNOWN : (attempt + 1) * KNOWN]
+        starts = np.hstack([known, np.tile(new, (len(rows), 1, 1))])
+        points, z = _pull(engine, walks, rows, target, starts, walks.g2[rows] + Z**2)
         beaten = (z < Z - 0.02) & (target < walks.room[rows])
         rows = rows[beaten]
         walks.points[rows] = points[beaten]
@@ -144,7 +156,13 @@ def _pull(
     weights[place, walks.quantity[rows]] = STIFFNESS / distance**2
     flat = starts.reshape(len(rows) * each, starts.shape[2])
     found = engine.descend(
-        walks.counts[rows], flat, np.repeat(place, each), TOLERANCE, rival, (targets, weights)
+        walks.counts[rows],
+        flat,
+        np.repeat(place, each),
+        TOLERANCE,
+        rival,
+        (targets, weights),
+        HASTY,
     )
     best = place * each + found.loss.reshape(len(rows), each).argmin(axis=1)
     return found.points[best], np.sqrt(np.maximum(found.loss[best] - walks.g2[rows], 0))
