@@ -5,6 +5,7 @@ Run from the project's root: python benchmarks/search_accuracy.py [STUDY ...]
 
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +17,30 @@ from recmem.simulation.replicates import Replicates
 from recmem.simulation.resampling import simulate
 
 SHARED = Path(__file__).parents[2] / "shared"
-# At least 2,000 descents a fit, and more wherever the best optimum is rare.
-EXHAUSTIVE = Effort(per_round=500, recurrences=1000, quiet_rounds=4, tolerance=1e-9)
-REPLICATES = {"example": 20, "chen2015": 20, "hu2017": 10, "matthews2019": 5, "starns2012": 2}
+# At least 2,000 descents a fit (1,000 for the UVSD), and more wherever the best optimum is rare.
+EXHAUSTIVE = Effort(per_round=500, recurrences=1750, quiet_rounds=4, tolerance=1e-9)
+# The replicates for each data set, and the most data sets to take.
+SAMPLES = {
+    "example": (20, 63),
+    "chen2015": (20, 35),
+    "hu2017": (10, 35),
+    "matthews2019": (5, 58),
+    "starns2012": (2, 33),
+    "AP2007_e3": (2, 50),
+    "PCM2006_e1": (2, 50),
+    "WMS2012_e1": (4, 25),
+    "FGR2019_e1": (4, 25),
+    "TMP2014_e1": (1, 50),
+    "WLH2011_e1": (1, 15),
+}
 
 
 def load(name):
-    return recmem.load_study(
-        SHARED / "studies" / f"{name}.yaml" if name != "example" else None,
-        **({"example": True} if name == "example" else {}),
-    )
+    if name == "example":
+        return recmem.load_study(example=True)
+    (path,) = SHARED.glob(f"*/{name}.yaml")
+    with chdir(SHARED if path.parent.name == "studies" else path.parent):
+        return recmem.load_study(path)
 
 
 def mimicry_data(batch, replicates):
@@ -58,9 +73,10 @@ def main(names):
         "study | model | data | fits | ms a fit | within 0.05 | within 0.01 | mean excess | largest"
     )
     for name in names:
-        analysis, results = load(name), {}
-        for batch in batches(analysis._lineup.only(["2htm", "uvsd"]), analysis._data.datasets):
-            sources = {"observed": batch.counts, **mimicry_data(batch, REPLICATES[name])}
+        analysis, results, (replicates, most) = load(name), {}, SAMPLES[name]
+        pair = analysis._lineup.only(["2htm", "uvsd"])
+        for batch in batches(pair, analysis._data.datasets[:most]):
+            sources = {"observed": batch.counts, **mimicry_data(batch, replicates)}
             for model, engine in batch.engines.items():
                 for source, counts in sources.items():
                     effort = THOROUGH if source == "observed" else QUICK
@@ -77,4 +93,4 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or (list(REPLICATES) if SHARED.exists() else ["example"]))
+    main(sys.argv[1:] or (list(SAMPLES) if SHARED.exists() else ["example"]))

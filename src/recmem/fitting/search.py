@@ -23,7 +23,9 @@ class Effort:
     haste: Haste = CAREFUL
 
 
-THOROUGH = Effort(per_round=24, recurrences=96, quiet_rounds=60, tolerance=1e-9)
+THOROUGH = Effort(
+    per_round=24, recurrences=64, quiet_rounds=50, tolerance=1e-9, haste=HASTY._replace(near=0.0)
+)
 QUICK = Effort(per_round=4, recurrences=12, quiet_rounds=13, tolerance=1e-6, haste=HASTY)
 
 
@@ -63,10 +65,18 @@ def search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None 
         rows, used = rows[going], used + length
     if hints is not None:
         _improve(engine, counts, everyone, hints, points, g2, CAREFUL)
-    last = engine.descend(counts, points, everyone, effort.tolerance)
-    # On a flat ridge a descent can use up its steps while G² stays put.
-    settled = last.converged | (g2 - last.loss < ROUGH)
-    return Fits(last.points, last.loss, settled)
+    return _polished(engine, counts, points, g2, effort.tolerance)
+
+
+def _polished(engine: Engine, counts: Floats, points: Floats, g2: Floats, tolerance: float) -> Fits:
+    last = engine.descend(counts, points, np.arange(len(counts)), tolerance)
+    fits = Fits(last.points, last.loss, last.converged | (g2 - last.loss < ROUGH))
+    # On a flat ridge a descent can use up its steps. It has settled if G² then stays put.
+    if len(rows := np.flatnonzero(~fits.converged)):
+        more = engine.descend(counts[rows], fits.points[rows], np.arange(len(rows)), tolerance)
+        fits.converged[rows] = fits.g2[rows] - more.loss < ROUGH
+        fits.points[rows], fits.g2[rows] = more.points, more.loss
+    return fits
 
 
 def _share_empty(engine: Engine, counts: Floats) -> Floats:
