@@ -14,7 +14,7 @@ TRIALS, STUDY, CONFIG = "my trials.csv", "config/studies/small.yaml", "config/co
 PROJECT_FILES = ("Snakefile", "workflow", "src", "profiles", "config", "resources")
 
 
-def trials(people=4):
+def trials(people=5):
     table = example_trials(1, people).query("session == 'word'")
     labels = {"participant": PEOPLE, "condition": CONDITIONS, "strength": STRENGTHS}
     return table.replace(labels).drop(columns=["session", "true_p_detect"])
@@ -40,6 +40,7 @@ def config():
         "participants_per_job": 3,
         "mimicry": {"replicates": 4, "shard_size": 4},
         "population": {"chains": 2, "warmup": 100, "draws": 50, "most_draws": 50},
+        "verdict": {"replicates": 4},
         "rt": {"bootstrap": 4},
         "network": network,
     }
@@ -106,5 +107,5 @@ COINS = {
     "ann,30,20,5,45,44,6,28,22\nbob,9,41,3,47,40,10,20,30\n",
     "my.model": (PROJECT / "resources/models/two_biases_2htm.model").read_text(),
     "config/studies/coins.yaml": "counts: counts.csv\nmodels: [{name: mine, file: my.model}]\n",
-    CONFIG: "network: {enabled: false}\n",
+    CONFIG: "network: {enabled: false}\nverdict: false\n",
 }

@@ -69,7 +69,7 @@ def test_fitting_code_reruns_fits_and_what_follows_but_not_the_network(after_edi
     ],
 )
 def test_editing_one_analysis_reruns_it_and_what_uses_it(after_editing, module, rules):
-    assert after_editing(module) - {"index"} == rules
+    assert after_editing(module) == rules
 
 
 def test_editing_one_participant_reruns_their_jobs(first_run, folder, project, snakemake):
@@ -86,7 +86,7 @@ def test_editing_one_participant_reruns_their_jobs(first_run, folder, project, s
 
 
 def test_a_participant_comes_without_affecting_others(first_run, folder, snakemake):
-    small.trials(people=5).to_csv(folder / small.TRIALS, index=False)
+    small.trials(people=6).to_csv(folder / small.TRIALS, index=False)
     snakemake(folder, *BY_PERSON)
     for path in BY_PERSON:
         now = (folder / path).read_bytes()
@@ -97,7 +97,7 @@ def test_more_replicates_add_shards(first_run, folder, project, snakemake):
     small.configure(folder, mimicry__replicates=8)
     run = snakemake(folder)
     assert set(re.findall(r"mimicry/\w+_(.*)\.log", "\n".join(run.logs))) == {"5-8"}
-    assert set(run.rules) - {"index"} == {"mimicry", *MIMICRY_SUMMARIES}
+    assert set(run.rules) == {"mimicry", *MIMICRY_SUMMARIES}
     renewed = small.clean_tables(folder, project, "small/tables/mimicry*")
     assert small.tables(folder) == first_run.tables | renewed != first_run.tables
 
@@ -112,7 +112,7 @@ def test_net2_settings_leave_the_patterns_alone(first_run, folder, project, snak
 
 def test_an_analysis_switched_off_leaves_nothing_behind(first_run, folder, snakemake):
     small.configure(folder, mimicry__replicates=0)
-    assert set(snakemake(folder).rules) - {"index"} == {"study_report"}
+    assert set(snakemake(folder).rules) == {"study_report"}
     assert not list(folder.glob("results/small/[tf]*/*mimicry*"))
     others = {path: table for path, table in first_run.tables.items() if "mimicry" not in path}
     assert small.tables(folder) == others

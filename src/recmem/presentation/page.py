@@ -5,8 +5,9 @@ import platform
 from importlib.metadata import version
 
 import jinja2
+from markupsafe import Markup
 
-from recmem.presentation.blocks import Picture, Section, Table
+from recmem.presentation.blocks import Link, Picture, Section, Table
 
 PACKAGES = ("recmem", "snakemake", "numpy", "scipy", "pandas", "numba", "matplotlib")
 TEMPLATE = """<!doctype html>
@@ -75,11 +76,17 @@ th, td { padding: .15rem .6rem; text-align: right; font-variant-numeric: tabular
 
 
 def page(title: str, sections: list[Section], banner: str = "") -> str:
-    templates = jinja2.Environment(autoescape=True, trim_blocks=True)
+    templates = jinja2.Environment(autoescape=True, trim_blocks=True, finalize=_linked)
     templates.filters["embed"] = lambda png: base64.b64encode(png.read_bytes()).decode()
     templates.tests["picture"] = lambda block: isinstance(block, Picture)
     templates.tests["table"] = lambda block: isinstance(block, Table)
     return templates.from_string(TEMPLATE).render(title=title, sections=sections, banner=banner)
+
+
+def _linked(value: object) -> object:
+    if isinstance(value, Link):
+        return Markup('<a href="{}">{}</a>').format(value.target, value.text)
+    return value
 
 
 def provenance(seed: int) -> Section:

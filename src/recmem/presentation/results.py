@@ -27,5 +27,9 @@ class Results:
     def families(self) -> dict[str, str]:
         return self.lineup.families
 
+    def why_not(self, table: str) -> str:
+        """The reason that a table is missing, such as "the study has no data"."""
+        return getattr(self.tables, "left_out", {}).get(table, "")
+
     def picture(self, name: str, caption: str) -> Picture:
         return Picture(f"{caption} {self.note}".strip(), self.figures[name])

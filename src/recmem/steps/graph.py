@@ -1,6 +1,6 @@
 """Works out one study's jobs from the declarations, for the workflow and the API alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -35,7 +35,8 @@ class Graph:
         """By part. The one job of a step without parts is under ""."""
         if step.name not in self._jobs:
             shared = {n.partition("=")[0]: Made(n.rpartition("=")[2]) for n in step.needs}
-            shared |= step.arguments(self.owner) | self._wanted(step)
+            shared |= step.arguments(self.owner)
+            shared |= {"found": self.found(step.wants, step)} if step.wants else {}
             parts = step.parts(self.owner) if step.parts else {"": {}}
             self._jobs[step.name] = {p: self._job(step, p, shared | a) for p, a in parts.items()}
         return self._jobs[step.name]
@@ -46,15 +47,16 @@ class Graph:
             return Joined([_product(job, name) for job in self.jobs(step).values()])
         return _product(self.jobs(step)[part or ""], name)
 
-    def _wanted(self, step: Step) -> dict[str, Any]:
-        found = {
-            name: self.product(name)
+    def found(self, patterns: Sequence[str], but: Step | None = None) -> Found:
+        """The products whose paths match."""
+        reasons = {
+            name: self.left_out(maker)
             for name, maker in self.makers.items()
-            if any(fnmatchcase(maker.products[name], pattern) for pattern in step.wants)
-            and maker is not step
-            and not self.left_out(maker)
+            if any(fnmatchcase(maker.products[name], each) for each in patterns)
+            and maker is not but
         }
-        return {"found": Found(found)} if step.wants else {}
+        products = {name: self.product(name) for name, reason in reasons.items() if not reason}
+        return Found(products, {name: reason for name, reason in reasons.items() if reason})
 
     def _job(self, step: Step, part: str, arguments: dict[str, Any]) -> Job:
         folder, function = self.owner.folder, Code(step.function)
@@ -75,4 +77,4 @@ class Graph:
 
 
 def _product(job: Job, name: str) -> Product:
-    return Product(name, job.outputs[name], job.receipt, job.recipe)
+    return Product(name, job.outputs[name], job.receipt, job.recipe, job.simulated)

@@ -28,6 +28,7 @@ class Product:
     path: str
     receipt: str
     recipe: str
+    simulated: bool  # then a table's file has a further column that says so
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Found:
     """Products by name. It arrives as a mapping that loads each on first use."""
 
     products: dict[str, Product | Joined]
+    left_out: dict[str, str]  # why each of the others that match is missing
 
 
 Loader = Callable[[Stored | Product], Any]
@@ -67,8 +69,8 @@ def loaded(value: Any, load: Loader) -> Any:
             return getattr(import_module(module), function)
         case Joined(parts):
             return [x for p in map(load, parts) for x in (p if isinstance(p, list) else [p])]
-        case Found(products):
-            return _OnDemand(products, load)
+        case Found():
+            return _OnDemand(value, load)
         case list():
             return [loaded(item, load) for item in value]
         case dict():
@@ -77,8 +79,8 @@ def loaded(value: Any, load: Loader) -> Any:
 
 
 class _OnDemand(Mapping[str, Any]):
-    def __init__(self, products: Mapping[str, Any], load: Loader) -> None:
-        self._products, self._load = products, load
+    def __init__(self, found: Found, load: Loader) -> None:
+        self._products, self.left_out, self._load = found.products, found.left_out, load
         self._values: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:

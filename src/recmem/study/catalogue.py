@@ -9,6 +9,7 @@ FOLDERS = (
     "analyses.roc",
     "analyses.fits",
     "analyses.population",
+    "analyses.verdict",
     "analyses.fia",
     "analyses.comparison",
     "analyses.aggregate",

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from recmem.analyses.summary.declaration import SUMMARY
 from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
 from recmem.base.text import listed
@@ -43,7 +44,7 @@ def _merged(value: Any, override: Any) -> Any:
 
 def study_files(folder: Path = STUDIES) -> list[Path]:
     paths = sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml"))
-    taken = {RESERVED_NAME}
+    taken = {RESERVED_NAME, "set-aside", *(p for step in SUMMARY.steps for p in step.makes)}
     for path in paths:
         if not STUDY_NAME.fullmatch(path.stem) or path.stem.casefold() in taken:
             raise InputError(

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from recmem.analyses.summary.declaration import SUMMARY, AllStudies
 from recmem.base.errors import InputError
 from recmem.network.declaration import NETWORK
 from recmem.network.run import NetworkRun
@@ -41,6 +42,9 @@ class Folder:
                 "is switched off. Add a NAME.yaml there, or draft one: recmem init . --trials FILE"
             )
         self.inputs = self._inputs_among_results(read)
+        sound = {name: graph for name, graph in self.studies.items() if name not in self.problems}
+        network = config.network.enabled and NetworkRun.name not in self.problems
+        self.summary = Graph(AllStudies(sound, sorted(self.problems), network), [SUMMARY])
 
     def _inputs_among_results(self, read: dict[str, list[Path]]) -> list[Path]:
         """Refuses a study that reads a file which some job would write."""
@@ -50,7 +54,7 @@ class Folder:
             for step in graph.steps.values()
             if not graph.left_out(step)
             for path in step.makes
-        }
+        } | {Path(AllStudies.folder, path).resolve() for s in SUMMARY.steps for path in s.makes}
         found, folders = [], {path.parent for path in outputs}
         for name, files in read.items():
             for file in files:
@@ -71,7 +75,7 @@ class Folder:
         for file in STORE.glob("[!.]*"):
             if file.name not in self._stored:
                 file.unlink()
-        for graph in (self.network, *self.studies.values()):
+        for graph in (self.network, self.summary, *self.studies.values()):
             folder = graph.owner.folder
             for step in filter(graph.left_out, graph.steps.values()):
                 receipt = Receipt.read(receipt_path(folder, step.name), folder)

@@ -1,7 +1,9 @@
 """Holds all that recmem asks of Snakemake beyond its documented directives."""
 
+import atexit
+import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from typing import Any
@@ -47,6 +49,29 @@ class Host:
             settings = self._workflow.scheduling_settings
             if vars(settings.max_jobs_per_timespan or self) == {"max_jobs": 100, "timespan": 1}:
                 settings.max_jobs_per_timespan = None
+
+    def show_progress(self, seconds: Mapping[str, float]) -> bool:
+        """Replaces the listing of jobs, on a terminal and unless more detail was asked for.
+
+        `seconds` estimates jobs by their logs. Without these names, the listing stays.
+        """
+
+        def planned() -> dict[int, float]:
+            jobs = (dag := self._workflow.dag).needrun_jobs()
+            return {dag.jobid(job): seconds.get(str(next(iter(job.log), "")), 1) for job in jobs}
+
+        with suppress(AttributeError, StopIteration):
+            asked, dag = self._workflow.output_settings, self._workflow.dag
+            handlers = logging.getLogger("snakemake.logging").handlers
+            terminal: Any = next(h for h in handlers if h.name == "DefaultStreamHandler")
+            detailed = asked.verbose or asked.printshellcmds or asked.quiet
+            if terminal.stream.isatty() and not detailed and dag.jobid and dag.needrun_jobs:
+                from recmem.workflow.progress import Progress  # tqdm takes a moment to import
+
+                terminal.addFilter(progress := Progress(planned))
+                atexit.register(progress.close)
+                return True
+        return False
 
     def _get(self, path: str) -> Any:
         try:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from recmem.analyses.summary.declaration import SUMMARY
 from recmem.base.errors import InputError, reported_errors
 from recmem.network.declaration import NETWORK
 from recmem.network.run import NetworkRun
@@ -28,6 +29,8 @@ from recmem.workflow.store import store
 
 # On a cluster, two Snakemake processes start each job and stay beside it.
 SNAKEMAKE_MB, MINUTES_TO_START, TIME_MARGIN = 450, 3, 4
+SECONDS_TO_START = 1
+INDEX = "results/index.html"
 SHOWN = (".csv", ".md", ".png", ".html")
 CAPTION = str(BUNDLE / "workflow" / "report" / "caption.rst")
 
@@ -39,11 +42,15 @@ class Rules:
         with reported_errors():
             self.folder = Folder(read_config(config))
         self.host = Host(workflow)
+        shared = (self.folder.network, NETWORK), (self.folder.summary, SUMMARY)
         self.each = [
-            Rule(self, analysis, step, "{study}" if analysis is not NETWORK else NetworkRun.name)
-            for analysis in (*ANALYSES, NETWORK)
+            Rule(self, analysis, step, graph)
+            for graph, analysis in (*((None, each) for each in ANALYSES), *shared)
             for step in analysis.steps
         ]
+        self.seconds: dict[str, float] = {}  # of each job that Snakemake has met, by its log
+        self.pages: dict[str, Job] = {}
+        self.quiet = False
 
     @property
     def studies(self) -> list[str]:
@@ -57,20 +64,28 @@ class Rules:
         if self.host.runs_jobs:
             self.folder.claim()
             self.host.lift_default_rate_limit()
+            atexit.register(self._name_the_page)
+            self.quiet = self.host.show_progress(self.seconds)
         return self.host.runs_jobs
 
     def targets(self, _: Any) -> list[str]:
         """Every report. A study that cannot run fails the whole only after the others are done."""
-        network = (
-            [] if NetworkRun.name in self.folder.problems else self.folder.network.owner.targets
-        )
-        reports = [*(f"results/{name}/report.html" for name in self.studies), *network]
+        stopped = NetworkRun.name in self.folder.problems
+        reports = [f"results/{name}/report.html" for name in self.studies]
+        reports += [] if stopped else self.folder.network.owner.targets
         if errors := "\n".join(f"Error: {problem}" for problem in self.folder.problems.values()):
             if not reports:
                 sys.exit(errors)
             print(f"{errors}\nThe rest goes on.", file=sys.stderr)
             atexit.register(_fail, errors)
-        return reports
+        return [*reports, INDEX]
+
+    def _name_the_page(self) -> None:
+        """The one report that was asked for, or else the index of them all."""
+        reports = [page for page in self.pages if page != INDEX]
+        for page in [INDEX] if len(reports) != 1 and INDEX in self.pages else reports:
+            if Path(page).exists() and not is_stale(self.pages[page]):
+                print(f"Open {Path(page).resolve()}", file=sys.stderr)
 
 
 def _fail(errors: str) -> None:
@@ -85,7 +100,11 @@ class Rule:
     rules: Rules
     analysis: Declaration
     step: Step
-    owner: str  # the name of its folder under results/, or a wildcard
+    graph: Graph | None  # None for a step of every study
+
+    @property
+    def owner(self) -> str:
+        return self.graph.owner.name if self.graph else "{study}"
 
     @property
     def log(self) -> str:
@@ -95,7 +114,7 @@ class Rule:
     def constraints(self) -> dict[str, str]:
         """A step that is left out does not claim its paths, so a user's rule may."""
         folder = self.rules.folder
-        studies = {} if self.analysis is NETWORK else folder.studies
+        studies = {} if self.graph else folder.studies
         names = [
             *(n for n, graph in studies.items() if not graph.left_out(self.step)),
             *folder.problems,
@@ -104,9 +123,9 @@ class Rule:
 
     def outputs(self, report: Callable[..., str]) -> dict[str, str]:
         """By name. `report` is Snakemake's."""
-        outputs = {}
+        outputs, folder = {}, self.graph.owner.folder if self.graph else "results/{study}"
         for name, own in self.step.products.items():
-            path, labels = f"results/{self.owner}/{own}", {"result": Path(own).name}
+            path, labels = f"{folder}/{own}", {"result": Path(own).name}
             if self.step.caption and own.endswith(SHOWN):
                 path = report(path, CAPTION, self.owner, self.analysis.title, labels)
             if not own.endswith("/"):
@@ -124,13 +143,15 @@ class Rule:
                 tidier = Tidier(job.folder, self.rules.folder.inputs)
                 for path in declared(job) * claimed:
                     tidier.make_way(Path(path), Receipt.read(job.receipt, job.folder))
+        self.rules.seconds[self._log(wildcards)] = SECONDS_TO_START + self.cost(wildcards).seconds
+        self.rules.pages |= {path: job for path in declared(job) if path.endswith(".html")}
         return [product.path for product in job.inputs]
 
     # Snakemake does not track a param that takes `input`, so moving the folder reruns nothing.
     def command(self, wildcards: Any, input: Any) -> list[str]:
-        job, log = self._job(wildcards), self.log.format_map(dict(wildcards.items()))
+        job, log = self._job(wildcards), self._log(wildcards)
         with reported_errors():
-            request = store((job, log, self.rules.folder.inputs, False))
+            request = store((job, log, self.rules.folder.inputs, self.rules.quiet))
         return [sys.executable, "-P", "-m", "recmem.workflow.runner", request.key]
 
     def caption(self, wildcards: Any, input: Any) -> str:
@@ -149,11 +170,14 @@ class Rule:
         seconds, megabytes = self.step.cost(graph.owner)
         return Cost(seconds / len(graph.jobs(self.step)), megabytes)
 
+    def _log(self, wildcards: Any) -> str:
+        return self.log.format_map(dict(wildcards.items()))
+
     def _graph(self, wildcards: Any) -> Graph:
         folder, name = self.rules.folder, wildcards.get("study", self.owner)
         if name in folder.problems:
             raise InputError(folder.problems[name])
-        return folder.network if self.analysis is NETWORK else folder.studies[name]
+        return self.graph or folder.studies[name]
 
     def _job(self, wildcards: Any) -> Job:
         graph, part = self._graph(wildcards), wildcards.get("part", "")

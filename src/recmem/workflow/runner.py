@@ -50,7 +50,8 @@ def _load(reference: Stored | Product) -> Any:
     if path.suffix == ".csv":
         from recmem.tidy import read_csv  # many jobs do without pandas
 
-        return read_csv(path).drop(columns="simulated", errors="ignore")
+        table = read_csv(path)
+        return table.drop(columns="simulated") if reference.simulated else table
     return unpack(path.read_bytes()) if path.suffix == ".msgpack" else path
 
 

@@ -1,0 +1,150 @@
+"""Counts wrong verdicts and false rejections, in whole studies simulated from known truths.
+
+    python benchmarks/verdict_calibration.py verdicts|tests STUDIES [FILE]
+
+Each study is appended to FILE, so a run can be stopped, continued and extended. To afford hundreds
+of studies, each population model gets one short chain, and each test the fewest samples that give
+it its usual level: 40 for the verdict and 19 for the others. That costs some power.
+"""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+from truths import Truth
+
+from recmem.analyses.comparison.tables import comparisons
+from recmem.analyses.population.chains import sample_chain
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.verdict.from_posteriors import generator_from
+from recmem.analyses.verdict.informative import is_informative
+from recmem.analyses.verdict.samples import reference_samples, verdict_samples
+from recmem.analyses.verdict.tables import reference_tables, verdict_tables
+from recmem.base.seeds import stream
+from recmem.fitting.describe import fit_records
+from recmem.fitting.tables import fits_table, nested_table
+from recmem.models.lineup import Lineup, line_up
+from recmem.models.recipe import Recipe
+from recmem.simulation.replicates import Replicates
+from recmem.stats.classical import rate_interval
+
+MODELS = ["2htm", "uvsd"]
+PAIR = Lineup(tuple(Recipe(name, name) for name in MODELS))
+# Each is simulated from both models.
+DESIGNS = [
+    {"spread": 0},
+    {},
+    {"spread": 0.6, "shape": "skewed"},
+    {"spread": 0.6, "shape": "clusters"},
+    {"trials": 30, "people": 100},
+    {"trials": 30, "people": 15, "spread": 0},
+    {"trials": 30, "memory": 1.8},
+    {"trials": 300, "people": 15},
+    {"memory": 0.5},
+    {"conditions": 2, "people": 20},
+    {"scale": 8, "trials": 120, "people": 20, "spread": 0},
+    {"scale": 10, "people": 20, "shape": "skewed"},
+    {"scale": 12, "people": 15, "trials": 200, "shape": "clusters"},
+    {"scale": 20, "people": 20, "trials": 90, "spread": 0},
+    {"scale": 20, "people": 20, "trials": 90, "spread": 0.3},
+    {"task": "2afc", "spread": 0},
+    {"task": "2afc", "trials": 30, "people": 60},
+    {"task": "2afc", "trials": 300, "people": 15, "spread": 0.6, "shape": "clusters"},
+    {"task": "2afc", "trials": 50, "strengths": 2, "shape": "skewed"},
+    {"task": "2afc", "scale": 12, "people": 20},
+]
+WORD = {"task": "2afc", "trials": 36, "people": 33, "conditions": 2, "strengths": 2}
+SPARSE = {"scale": 20, "trials": 30, "people": 15, "conditions": 2}
+
+
+def generators_for(names, datasets, seed):
+    recipes = [PAIR.recipes[name] for name in names]
+    kept = [data for data in datasets if is_informative(data, recipes[0].build(data))]
+    hierarchies = (Hierarchy(recipe, kept) for recipe in recipes)
+    return [generator_from(h, sample_chain(h, stream(*seed), 120, 100)) for h in hierarchies]
+
+
+def verdict(truth, number):
+    datasets = truth.study(stream(number, truth.name))
+    generators = generators_for(MODELS, datasets, (number, truth.name, "chain"))
+    fits, replicates = (
+        fits_table(fit_records(PAIR, datasets)),
+        Replicates(number, truth.name, 1, 40),
+    )
+    blocks = [verdict_samples(PAIR, data, replicates, generators) for data in datasets]
+    row = verdict_tables(blocks, generators, fits, MODELS)["verdict"].iloc[0]
+    true, false = ("first", "second") if truth.model == MODELS[0] else ("second", "first")
+    paper = comparisons(fits.assign(criterion="aic", score=fits.aic), [tuple(MODELS)]).iloc[0]
+    untied = paper.participants - paper.ties
+    leader = "second" if paper.v > untied * (untied + 1) / 4 else "first"
+    yield {
+        "right": row.verdict == true,
+        "wrong": row.verdict == false,
+        "either": row.verdict == "either",
+        "neither": row.verdict == "neither",
+        "nearer wrong": row.verdict == "neither" and row.nearer != truth.model,
+        "Wilcoxon right": bool(paper.p < 0.05 and leader == true),
+        "Wilcoxon wrong": bool(paper.p < 0.05 and leader == false),
+        "z": float((row.observed - row[f"mean_{true}"]) / row[f"sd_{true}"]),
+    }
+
+
+def tests(truth, number):
+    """Only the tests whose null is true, with as few other models as they need."""
+    whole, name = line_up(PAIR.named), truth.model
+    restricted = {f"{name}-shared", {"2htm": "2htm-dn0", "uvsd": "evsd"}[name]}
+    nested = tuple(p for p in whole.nested if p[0] in (restricted if truth.restricted else {name}))
+    added = tuple(r for r in whole.added if any(r.name in pair for pair in nested))
+    lineup = Lineup((PAIR.recipes[name],), added, nested)
+    datasets = truth.study(stream(number, truth.name))
+    found = {"generators": generators_for([name], datasets, (number, truth.name, "chain"))}
+    records, replicates = fit_records(lineup, datasets), Replicates(number, truth.name, 1, 19)
+    blocks = [reference_samples(lineup, data, replicates, found) for data in datasets]
+    _, summary = reference_tables(blocks, fits_table(records), nested_table(records))
+    for row in summary[(summary.general != "") | (summary.model == name)].itertuples():
+        yield {
+            "test": f"{row.model} in {row.general}" if row.general else "fit",
+            "summed": bool(row.p_simulated <= 0.05),
+            "by person": row.rejected_share_simulated,
+            "summed, χ²": bool(row.p < 0.05),
+            "by person, χ²": row.rejected_share,
+        }
+
+
+def truths_for(kind):
+    if kind == "verdicts":
+        return [Truth(model, **design) for design in DESIGNS for model in MODELS]
+    plain = [Truth(model, **design) for design in (WORD, SPARSE) for model in MODELS]
+    return plain + [replace(truth, restricted=True) for truth in plain[:2]]
+
+
+def with_interval(outcomes):
+    low, high = rate_interval(outcomes.mean(), len(outcomes))
+    return f"{outcomes.mean():.1%} [{low:.1%}, {high:.1%}] of {len(outcomes)}"
+
+
+def main(kind, studies, file="verdict_calibration.jsonl"):
+    (path := Path(file)).touch()
+    done = {(row["truth"], row["number"]) for row in map(json.loads, path.read_text().splitlines())}
+    for number in range(1, int(studies) + 1):
+        for truth in (t for t in truths_for(kind) if (t.name, number) not in done):
+            rows = list({"verdicts": verdict, "tests": tests}[kind](truth, number))
+            with path.open("a") as out:
+                for row in rows:
+                    print(json.dumps({"truth": truth.name, "number": number} | row), file=out)
+    table = pd.read_json(path, lines=True)
+    table = table[table.truth.isin([truth.name for truth in truths_for(kind)])]
+    table = table.dropna(axis=1, how="all").drop(columns="number")
+    groups = table.groupby(["truth", "test"] if kind == "tests" else "truth", sort=False)
+    shares = groups.mean().astype(float).round(3).assign(studies=groups.size())
+    key = "summed" if kind == "tests" else "wrong"
+    print(shares.assign(**{f"{key}, 95%": groups[key].apply(with_interval)}).to_string())
+    for column in table.columns.difference(["truth", "test", "z"], sort=False):
+        if not column.startswith("by person"):
+            print(f"{column}: {with_interval(table[column].astype(float))}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,54 @@
+"""Draws forest plots of the measures that the studies share."""
+
+import textwrap
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from recmem.presentation.panels import title
+from recmem.presentation.style import GREY, PAGE, colour
+from recmem.presentation.terms import model_name
+
+MOST_ROWS = 150
+NEUTRAL = {"sigma": 1, "zroc_slope": 1, "difference": 0}
+TITLES = {"sigma": "σ of the UVSD", "zroc_slope": "zROC slope", "difference": "Models’ difference"}
+
+
+def draw_forest(figure: Figure, pooled: pd.DataFrame) -> None:
+    if pooled.empty:
+        figure.set_size_inches(PAGE, 0.5)
+        figure.text(0.5, 0.5, "The studies share no measure.", ha="center", va="center")
+        return
+    names = [*pooled.study[pooled.study != ""].unique()[:MOST_ROWS], ""]
+    measures = pooled.groupby("measure", sort=False)
+    figure.set_size_inches(PAGE, 1.1 + 0.17 * len(names))
+    grid = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    for axes, (measure, rows) in zip(grid, measures, strict=True):
+        _panel(axes, measure, rows.set_index("study").reindex(names))
+    labels = [textwrap.shorten(name, 40, placeholder="…") or name[:40] for name in names[:-1]]
+    grid[0].set_yticks(range(len(names)), [*labels, "Random-effects summary"])
+    grid[0].set_ylim(len(names) - 0.4, -0.6)
+    if (pooled.data == "simulated").any():
+        figure.suptitle("Simulated data.", x=0.995, ha="right", size=7, style="italic")
+
+
+def _panel(axes: Axes, measure: str, rows: pd.DataFrame) -> None:
+    last, summary = len(rows) - 1, rows.iloc[-1]
+    axes.axvline(NEUTRAL[measure], color=GREY, linewidth=0.6)
+    axes.hlines(range(last), rows.lower[:last], rows.upper[:last], color=colour(0))
+    axes.plot(rows.estimate[:last].to_numpy(), range(last), "s", color=colour(0))
+    corners = [summary.lower, summary.estimate, summary.upper, summary.estimate]
+    axes.fill(corners, [last, last - 0.35, last, last + 0.35], color=colour(1))
+    axes.tick_params(axis="y", length=0)
+    axes.locator_params(axis="x", nbins=5)
+    if measure == "sigma":
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(2, (1, 1.5)))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    elif measure == "difference":
+        first, second = map(model_name, rows.models.dropna().iloc[0].split(" and "))
+        axes.set_xlabel(f"G² per 100 trials\n← {first}        {second} →")
+    title(axes, TITLES[measure])

@@ -1,0 +1,87 @@
+"""Writes results/index.html, which leads to every report."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+
+from recmem.data.design import ONLY_SESSION
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Link, Picture, Section, Table
+from recmem.presentation.page import page
+from recmem.presentation.terms import model_name
+
+MEASURES = {
+    "sigma": "σ of the UVSD",
+    "zroc_slope": "The zROC slope",
+    "difference": "The models’ difference",
+}
+CAPTION = (
+    "Each study with its 95% interval, and their random-effects summary. σ is the population "
+    "model's, and the slope a 20% trimmed mean over people. The difference in G² is counted from "
+    "the point midway between what the two models lead one to expect, so 0 favours neither."
+)
+
+
+def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> str:
+    studies, sections = found["studies"], []
+    for simulated, own in studies.groupby("simulated"):
+        title = "Simulated studies" if simulated else "Studies"
+        sections.append(Section(title, [*_tallies(own), _table(own, title)]))
+    if len(found.get("pooled", [])):
+        sections.append(
+            Section("Across studies", list(_pooled(found["pooled"], found["forest.png"])))
+        )
+    if network:
+        link = Link("Pseudo-patterns and false memory", "network/report.html")
+        sections.append(Section("The network simulation", [[link]]))
+    if stopped:
+        text = "These could not run. Snakemake's last lines give the reason."
+        sections.insert(0, Section("Stopped", [text, stopped]))
+    return page("Recognition memory: results", sections)
+
+
+def _verdict(row: Any) -> str:
+    if row.verdict in ("first", "second"):
+        return model_name(row.nearer)
+    if row.verdict == "neither":
+        return f"neither; nearer to {model_name(row.nearer)}"
+    return "cannot tell" if row.verdict == "either" else "no verdict"
+
+
+def _tallies(studies: pd.DataFrame) -> Iterator[str]:
+    if len(judged := studies[studies.participants.notna()]) > 1:
+        tally = pd.Series(list(map(_verdict, judged.itertuples()))).value_counts()
+        counts = [f"“{verdict}” in {count}" for verdict, count in tally.items()]
+        things = "sessions" if judged.study.duplicated().any() else "studies"
+        yield f"Of {len(judged)} {things}, the outcome is {apa.listing(counts)}."
+
+
+def _table(studies: pd.DataFrame, title: str) -> Table:
+    rows = []
+    for row in studies.itertuples():
+        session = "" if row.session in ("", ONLY_SESSION) or pd.isna(row.session) else row.session
+        link = Link(", ".join(filter(None, [row.study, session])), quote(row.report))
+        if pd.isna(row.participants):
+            rows.append([link, "", "a plan, without data", *[""] * 5])
+            continue
+        models = " or ".join(model_name(m) for m in (row.first, row.second) if m and pd.notna(m))
+        numbers = *map(apa.p_cell, (row.p_first, row.p_second)), f"{row.participants:,.0f}"
+        rows.append(
+            [link, models, _verdict(row), *numbers, *map(apa.decimal, (row.sigma, row.zroc_slope))]
+        )
+    header = ["Report", "Models", "Verdict", "p, first", "p, second", "People", "σ", "zROC slope"]
+    return Table(f"{title} and their verdicts", header, rows, "A model is rejected below .025.", 3)
+
+
+def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:
+    simulated = (pooled.data == "simulated").any()
+    note = "Simulated data." if simulated else "Simulated studies are left out."
+    yield [
+        f"{MEASURES[row.measure]} is {apa.decimal(row.estimate)}, 95% interval "
+        f"[{apa.decimal(row.lower)}, {apa.decimal(row.upper)}], over {row.studies:.0f} studies. "
+        f"Its SD between studies is {apa.decimal(row.tau)}{' in logs' * (row.measure == 'sigma')}."
+        for row in pooled[pooled.study == ""].itertuples()
+    ]
+    yield Picture(f"{CAPTION} {note}", forest)

@@ -1,0 +1,80 @@
+"""Reduces each study and session to one row: its size, its verdict and the shared measures."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from recmem.analyses.population.posterior import DIVERGED, NOT_CONVERGED
+from recmem.data.design import PERSON
+from recmem.models.lineup import Lineup
+
+Z_95 = 1.959964
+TRIMMED = 0.2  # of the people at each end
+VERDICT = ["first", "second", "verdict", "nearer", "observed", "p_first", "p_second"]
+COLUMNS = [
+    *("study", "session", "simulated", "task", "participants", "groups", "trials", *VERDICT),
+    *("sigma", "log_sigma_se", "zroc_slope", "zroc_slope_se", "difference", "difference_se"),
+    *("families", "report"),
+]
+
+
+def studies_table(studies: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
+    rows = [
+        {"study": name, "report": f"{name}/report.html"} | row
+        for name, facts in studies.items()
+        for row in _sessions(**facts)
+    ]
+    counts = dict.fromkeys(["participants", "groups", "trials"], "Int64")
+    return pd.DataFrame(rows, columns=COLUMNS).astype(counts)
+
+
+def _sessions(
+    tables: Mapping[str, pd.DataFrame], lineup: Lineup, task: str, simulated: bool
+) -> Iterator[dict[str, Any]]:
+    facts = {"simulated": simulated, "task": task}
+    if "fits" not in tables:
+        yield facts
+        return
+    fits, pair = tables["fits"], lineup.named[:2]
+    facts["families"] = " and ".join(r.family for r in pair) * all(r.family for r in pair)
+    uvsd = next((recipe.name for recipe in lineup.named if recipe.family == "uvsd"), None)
+    for session, people in fits[fits.model == pair[0].name].groupby("session", sort=False):
+        own = {name: table[table.session == session] for name, table in tables.items()}
+        yield (
+            facts
+            | {"session": session, "participants": len(people), "groups": people.group.nunique()}
+            | {"trials": round(people.trials.sum())}
+            | dict(zip(("first", "second"), lineup.names, strict=False))
+            | (_verdict(own["verdict"].iloc[0]) if len(own.get("verdict", [])) else {})
+            | (_sigma(own["population"], uvsd) if "population" in own else {})
+            | (_slope(own["roc"]) if task == "old-new" else {})
+        )
+
+
+def _verdict(row: pd.Series) -> dict[str, Any]:
+    """The difference is from the point midway between what the two models lead one to expect."""
+    hundreds, middle = row.trials / 100, (row.mean_first + row.mean_second) / 2
+    centred = {"difference": (row.observed - middle) / hundreds, "difference_se": row.se / hundreds}
+    return dict(row[VERDICT]) | (centred if row.verdict else {})
+
+
+def _sigma(population: pd.DataFrame, model: str | None) -> dict[str, float]:
+    """Several values, as for groups, are averaged. So are their errors, to err on the wide side."""
+    rows = population[(population.model == model) & population.parameter.str.startswith("sigma")]
+    logs = np.log(rows[["estimate", "lower", "upper"]].dropna())
+    if logs.empty or rows.flag.str.contains(f"{NOT_CONVERGED}|{DIVERGED}").any():
+        return {}
+    se = (logs.upper - logs.lower).mean() / (2 * Z_95)
+    return {"sigma": np.exp(logs.estimate.mean()), "log_sigma_se": se}
+
+
+def _slope(roc: pd.DataFrame) -> dict[str, float]:
+    """The trimmed mean over people, with Tukey and McLaughlin's standard error."""
+    slopes = np.sort(roc.groupby(PERSON).zroc_slope.mean().dropna())
+    if (count := len(slopes)) < 5:
+        return {}
+    kept = slopes[(cut := int(TRIMMED * count)) : count - cut]
+    spread = slopes.clip(kept[0], kept[-1]).std(ddof=1)
+    return {"zroc_slope": kept.mean(), "zroc_slope_se": spread * np.sqrt(count) / len(kept)}

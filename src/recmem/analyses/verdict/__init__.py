@@ -1,0 +1,1 @@
+"""Decides between models, and tests their fit, by simulating whole studies from each."""

@@ -1,0 +1,52 @@
+"""Draws the observed difference in fit among those that each model leads one to expect."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from recmem.presentation.panels import legend_below, panels, title
+from recmem.presentation.shown import shown
+from recmem.presentation.style import PAGE, colour
+from recmem.presentation.terms import model_name, session_title
+
+HATCHES = ("", "////")
+
+
+def draw_verdict(figure: Figure, verdict: pd.DataFrame, verdict_sums: pd.DataFrame) -> None:
+    """A panel for each session, with the first pair of models that has been tested both ways."""
+    ranked = verdict.sort_values("verdict", key=lambda column: column == "", kind="stable")
+    rows = shown(ranked.drop_duplicates("session").sort_index(), "session")
+    across = min(len(rows), 2)
+    grid = panels(figure, -(-len(rows) // across), across, 1.7).flatten()
+    figure.set_figwidth(PAGE if across > 1 else 0.7 * PAGE)
+    entries: dict[str, object] = {}
+    for axes, row in zip(grid, rows.itertuples(), strict=False):
+        same = verdict_sums[["session", "first", "second"]] == [row.session, row.first, row.second]
+        entries |= _panel(axes, verdict_sums[same.all(axis=1)], row.observed, row.first, row.second)
+        if len(rows) > 1:
+            title(axes, session_title(row.session))
+    for axes in grid[len(rows) :]:
+        axes.set_axis_off()
+    legend_below(figure, entries, 3)
+
+
+def _panel(axes: Axes, sums: pd.DataFrame, observed: float, *pair: str) -> dict[str, object]:
+    entries: dict[str, object] = {}
+    for place, model in enumerate(pair):
+        if len(values := sums.difference[sums.generator == model]):
+            heights, edges = np.histogram(values, 24)
+            entries[f"Simulated from {model_name(model)}"] = axes.stairs(
+                heights / heights.max(),
+                edges,
+                fill=True,
+                alpha=0.6,
+                color=colour(place),
+                hatch=HATCHES[place],
+                hatchcolor="white",
+            )
+    entries["Observed"] = axes.axvline(observed, color="black", linewidth=1.5)
+    first, second = map(model_name, pair)
+    axes.set(xlabel=f"Summed G²({first}) − G²({second})", yticks=[], ylim=(0, 1.1))
+    axes.spines["left"].set_visible(False)
+    return entries

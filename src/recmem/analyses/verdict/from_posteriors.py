@@ -1,0 +1,50 @@
+"""Turns each population model into a generator of studies with the same people."""
+
+import numpy as np
+
+from recmem.analyses.population.convergence import sample_posterior
+from recmem.analyses.population.draws import Draws, evenly
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.population.posterior import Posterior
+from recmem.analyses.population.settings import FEWEST_PEOPLE, PopulationSettings
+from recmem.analyses.verdict.generator import Generator
+from recmem.analyses.verdict.informative import is_informative
+
+DRAWS = 250
+
+
+def generators(
+    posteriors: list[Posterior], settings: PopulationSettings, seed: int, study: str
+) -> list[Generator]:
+    return [_generator(posterior, settings, seed, study) for posterior in posteriors]
+
+
+def _generator(
+    posterior: Posterior, settings: PopulationSettings, seed: int, study: str
+) -> Generator:
+    """Where some people tell nothing, the model is sampled again without them."""
+    recipe, session, covariates = posterior.recipe, posterior.session, posterior.covariates
+    kept = [is_informative(data, recipe.build(data)) for data in posterior.datasets]
+    if sum(kept) < FEWEST_PEOPLE:
+        problem = f"fewer than {FEWEST_PEOPLE} participants made errors and varied their answers"
+        return Generator(session, recipe.name, {}, problem)
+    if not all(kept):
+        datasets = [data for data, own in zip(posterior.datasets, kept, strict=True) if own]
+        covariates = None if covariates is None else covariates[kept]
+        posterior = sample_posterior(recipe, datasets, covariates, settings, seed, study)
+    if not posterior.converged:
+        problem = f"the population model of {recipe.name} cannot be used, as {posterior.problem}"
+        return Generator(session, recipe.name, {}, problem)
+    return generator_from(Hierarchy.of(posterior), posterior.pooled)
+
+
+def generator_from(hierarchy: Hierarchy, draws: Draws) -> Generator:
+    """Each person's own draws, so that the test need not assume that people differ normally."""
+    latent = draws.people[evenly(len(draws.people), DRAWS)].astype(float)
+    # Shuffled, so that a few replicates too come from all over the chains.
+    latent = np.random.default_rng(0).permutation(latent)
+    people = {
+        data.person: hierarchy.probabilities(latent[:, place]).astype(np.float32)
+        for place, data in enumerate(hierarchy.datasets)
+    }
+    return Generator(hierarchy.datasets[0].session, hierarchy.recipe.name, people)
