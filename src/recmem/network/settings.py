@@ -72,7 +72,7 @@ class Net2(Settings):
 
 class Matching(Settings):
     gammas: list[Annotated[float, Field(ge=1, le=1e6)]] = Field(
-        default=[1, 2, 5, 10, 20, 50, 100, 200, 500, 1000], min_length=1
+        default=[1, 2, 5, 10, 20, 50, 100, 200, 500, 1000], min_length=1, validate_default=True
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from recmem.base.fingerprints import code_digest, digest, source_of
 from recmem.base.packing import pack
-from recmem.steps.declaration import Declaration, Made, Step
+from recmem.steps.declaration import Arguments, Declaration, Made, Step
 from recmem.steps.job import Job
 from recmem.steps.references import Code, Found, Joined, Product, references
 
@@ -34,7 +34,9 @@ class Graph:
     def jobs(self, step: Step) -> dict[str, Job]:
         """By part. The one job of a step without parts is under ""."""
         if step.name not in self._jobs:
-            shared = {n.partition("=")[0]: Made(n.rpartition("=")[2]) for n in step.needs}
+            shared: Arguments = {
+                n.partition("=")[0]: Made(n.rpartition("=")[2]) for n in step.needs
+            }
             shared |= step.arguments(self.owner)
             shared |= {"found": self.found(step.wants, step)} if step.wants else {}
             parts = step.parts(self.owner) if step.parts else {"": {}}
