@@ -12,10 +12,10 @@ from recmem.network.training import Trainer, pairs, untrained
 
 
 def train_net1(
-    targets: Floats, learning: Learning, settings: Net1, seed: int, target_list: str
+    targets: Floats, learning: Learning, settings: Net1, seed: int, target_list: str, *retry: int
 ) -> tuple[Network, int]:
-    """The trained network, and the epochs that it took."""
-    random = stream(seed, "network", "net1", target_list)
+    """The trained network, and the epochs that it took. A `retry` number gives another start."""
+    random = stream(seed, "network", "net1", target_list, *retry)
     trainer = Trainer(
         untrained(targets.shape[1], learning, random), learning, settings.loss, random
     )

@@ -5,34 +5,38 @@ R2: any two patterns are more than a given RMS distance apart.
 R3: the targets' mean distance to the base's centroid exceeds the controls'.
 """
 
-import logging
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints, Singles
-from recmem.base.errors import InputError
 from recmem.kernels.compiled import inlined, kernel
 from recmem.kernels.simd import Vector, fma, load, minimum, spread, store, total
 from recmem.network.associator import grouped, net_inputs
 from recmem.network.lanes import LANES, ZERO, aligned_zeros, padded, whole_vectors
-from recmem.network.rules import broken_rule, r3_margin
+from recmem.network.rules import r3_margin
 from recmem.network.settings import Selection
 
-PROGRESS_EVERY = 1_000_000
-logger = logging.getLogger(__name__)
+# The share of a positive R3 margin that each new pattern must leave. One pattern that spends all
+# of the margin shuts out several that would have spent a little each.
+MARGIN_KEPT = {"sparing": 0.9, "stepwise": 0.0, "at-end": 0.0}
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The candidates examined so far, and how many passed each rule and those before it."""
+    """The candidates examined so far, and how many passed each rule and those before it.
+
+    Those counts are of the supply that made the base. `set_aside` counts the candidates of the
+    other supplies that were tried.
+    """
 
     candidates: int = 0
     passed_r1: int = 0
     passed_r2: int = 0
     passed_r3: int = 0
     r3_margin: float = np.nan
+    supplies_tried: int = 1
+    set_aside: int = 0
 
 
 def _clearance(pixels: int) -> float:
@@ -100,7 +104,8 @@ class GrowingBase:
             self._items,
             len(self._targets),
             self._margin,
-            settings.r3 == "stepwise",
+            MARGIN_KEPT[settings.r3],
+            settings.r3 == "at-end",
         )
         if size == settings.size:
             stop = int(places[seen - 1]) + 1
@@ -110,52 +115,6 @@ class GrowingBase:
             before.passed_r2 + distinct,
             size,
         )
-
-
-def select(
-    batches: Iterable[Singles], targets: Floats, controls: Floats, settings: Selection
-) -> tuple[Floats, dict[str, Tally]]:
-    """A full base, and the tallies at the checkpoint (or the end, if sooner) and at the end."""
-    base, at_checkpoint = GrowingBase(targets, controls, settings), None
-    for blocks in batches:
-        first, count = base.examined, len(blocks) * LANES
-        stop = min(count, settings.max_candidates - first)
-        start = 0
-        if first < settings.checkpoint <= first + stop:
-            base.offer(blocks, 0, start := settings.checkpoint - first)
-            at_checkpoint = base.tally()
-        if not base.full:
-            base.offer(blocks, start, stop)
-        if base.full or base.examined == settings.max_candidates:
-            break
-        if base.examined // PROGRESS_EVERY > first // PROGRESS_EVERY:
-            logger.info("%d patterns from %d candidates", len(base.patterns), base.examined)
-    end = base.tally()
-    if not base.full:
-        raise InputError(_starvation(end, settings))
-    patterns = base.patterns.astype(float)
-    if rule := broken_rule(patterns, targets, controls, settings.min_distance):
-        raise InputError(f"The finished base breaks {rule}. Set network.selection.r3 to stepwise.")
-    return patterns, {"checkpoint": at_checkpoint or end, "end": end}
-
-
-def _starvation(tally: Tally, settings: Selection) -> str:
-    """Blame the first rule that left too few candidates to fill the base."""
-    if tally.passed_r1 < settings.size:
-        rule = "R1 (closer to a control than to any target)"
-        remedy = "(for distorted patterns) raise network.distortion towards 1"
-    elif tally.passed_r2 < settings.size:
-        rule = "R2 (distinct from every other pattern)"
-        remedy = f"lower network.selection.min_distance (now {settings.min_distance})"
-    else:
-        rule = "R3 (centroid closer to the controls)"
-        remedy = "even out the lists (split and balance, in network.walks or network.images)"
-    return (
-        f"Rule {rule} starved the base: of {tally.candidates:,} candidates, {tally.passed_r1:,} "
-        f"passed R1, {tally.passed_r2:,} also R2 and {tally.passed_r3:,} also R3, but "
-        f"{settings.size:,} are needed. Raise network.selection.max_candidates, lower "
-        f"network.selection.size, or {remedy}."
-    )
 
 
 @inlined
@@ -216,7 +175,8 @@ def _admit(
     items: Floats,
     targets: int,
     margin: float,
-    stepwise: bool,
+    margin_kept: float,
+    r3_at_end: bool,
 ) -> tuple[int, int, int, float]:
     """Return the candidates examined, those that passed R2, and the base's size and R3 margin."""
     seen = distinct = 0
@@ -227,8 +187,9 @@ def _admit(
         if _meets_r2(pattern, base, size, order, too_close):
             distinct += 1
             new_margin = _r3_margin_with(pattern, base_sum, size, items, targets, squares)
+            floor = margin_kept * margin if margin > 0 else margin
             # Coming closer is not enough for the pattern that would finish the base.
-            if new_margin > 0 or (new_margin > margin and size + 1 < len(base)) or not stepwise:
+            if r3_at_end or (new_margin > floor and (new_margin > 0 or size + 1 < len(base))):
                 for pixel in range(len(base_sum)):
                     base[size, pixel] = pattern[pixel]
                     base_sum[pixel] += pattern[pixel]

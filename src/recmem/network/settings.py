@@ -58,8 +58,10 @@ class Net1(Settings):
 class Selection(Settings):
     size: int = Field(default=3_000, ge=2, le=50_000)
     min_distance: Share = 0.15
-    r3: Literal["stepwise", "at-end"] = "stepwise"
+    r3: Literal["sparing", "stepwise", "at-end"] = "sparing"
     checkpoint: PositiveInt = 4_325_000
+    aim: PositiveInt = 6_000_000
+    max_net1s: int = Field(default=20, ge=1, le=1_000)
     max_candidates: PositiveInt = 50_000_000
 
 

@@ -75,7 +75,7 @@ def warm_up(base: Base, size: int, min_distance: float, random: np.random.Genera
         return []
     displayed = (np.round(base.patterns * GREY_LEVELS) / GREY_LEVELS).astype(np.float32)
     rows = {pattern.tobytes(): row for row, pattern in enumerate(displayed)}
-    rules = Selection.model_construct(size=size, min_distance=min_distance)
+    rules = Selection.model_construct(size=size, min_distance=min_distance, r3="stepwise")
     for _ in range(SHUFFLES if size <= len(displayed) else 0):
         subset = GrowingBase(base.targets, base.controls, rules)
         subset.offer(to_blocks(random.permutation(displayed)), 0, len(displayed))
