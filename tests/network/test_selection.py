@@ -8,10 +8,10 @@ from network.plain import margin, obeys_rules, rules_met
 
 from recmem.base.errors import InputError
 from recmem.network.candidates import distorted_patterns, fill_with_bits
+from recmem.network.filling import select
 from recmem.network.lanes import to_blocks, to_rows
 from recmem.network.material import distorted_base, pseudo_base
 from recmem.network.rules import broken_rule
-from recmem.network.selection import select
 from recmem.network.settings import NetworkSettings, Selection
 
 
@@ -23,30 +23,40 @@ def test_full_size_bases_obey_the_rules_in_float64(paper_base, paper_items):
 
 
 @given(
-    st.integers(0, 10**6), st.integers(8, 40), st.sampled_from([1, 2, 5, 40]), st.integers(1, 99)
+    st.integers(0, 10**6),
+    st.integers(8, 40),
+    st.sampled_from([1, 2, 5, 40]),
+    st.integers(1, 99),
+    st.sampled_from(["sparing", "stepwise"]),
+    st.sampled_from([1, 5_000, 10**6]),
 )
-def test_selection_and_its_record_equal_one_candidate_at_a_time(seed, pixels, batches, checkpoint):
+def test_selection_and_its_record_equal_one_candidate_at_a_time(
+    seed, pixels, batches, checkpoint, r3, aim
+):
     random = np.random.default_rng(seed)
     targets, controls = random.random((5, pixels)), random.random((7, pixels))
     candidates = random.random((640, pixels), np.float32).astype(float)
     kept, counts, history = [], np.zeros(4, int), []
     for candidate in candidates:
         met = rules_met(np.array([*kept, candidate]), targets, controls, 0.33)
+        before = margin(kept, targets, controls) if kept else -np.inf
+        after = margin([*kept, candidate], targets, controls)
         if len(kept) < 11 and not met["R3"]:
-            before = margin(kept, targets, controls) if kept else -np.inf
-            met["R3"] = margin([*kept, candidate], targets, controls) > before
+            met["R3"] = after > before
+        if r3 == "sparing" and before > 0:
+            met["R3"] = before - after < before / 10
         counts += np.cumprod([True, *met.values()])
         history.append(counts.tolist())
         kept += [candidate] * all(met.values())
         if len(kept) == 12:
             break
-    settings = Selection(size=12, min_distance=0.33, checkpoint=checkpoint)
-    supply = map(to_blocks, np.split(candidates, batches))
+    settings = Selection(size=12, min_distance=0.33, checkpoint=checkpoint, r3=r3, aim=aim)
+    supplies = [map(to_blocks, np.split(candidates, batches))]
     if len(kept) < 12:
         with pytest.raises(InputError, match=f"of 640 candidates, {counts[1]} passed R1"):
-            select(supply, targets, controls, settings)
+            select(supplies, targets, controls, settings)
         return
-    patterns, tallies = select(supply, targets, controls, settings)
+    patterns, tallies = select(supplies, targets, controls, settings)
     np.testing.assert_array_equal(patterns, kept)
     for stage, expected in (("checkpoint", history[:checkpoint][-1]), ("end", history[-1])):
         assert list(vars(tallies[stage]).values())[:4] == expected
@@ -78,18 +88,20 @@ def test_a_starved_base_names_the_rule_and_the_setting(paper_items, changes, mes
 
 @pytest.mark.parametrize(
     ("r3", "message"),
-    [("stepwise", r"Rule R3.*split and balance"), ("at-end", r"breaks R3.*selection\.r3")],
+    [("sparing", r"Rule R3.*split and balance"), ("at-end", r"breaks R3.*selection\.r3")],
 )
 def test_lists_that_cannot_meet_r3_say_so(r3, message):
     targets, controls = np.full((2, 9), 0.4), np.array([np.zeros(9), np.ones(9)])
     candidates = 0.1 * np.random.default_rng(1).random((64, 9))
     with pytest.raises(InputError, match=message):
-        select([to_blocks(candidates)], targets, controls, Selection(size=5, min_distance=0, r3=r3))
+        select(
+            [[to_blocks(candidates)]], targets, controls, Selection(size=5, min_distance=0, r3=r3)
+        )
 
 
 def test_memory_does_not_grow_with_the_number_of_candidates(paper_net1, paper_items):
     def peak(candidates):
-        settings = NetworkSettings(selection={"max_candidates": candidates})
+        settings = NetworkSettings(selection={"max_candidates": candidates, "max_net1s": 1})
         tracemalloc.start()
         with pytest.raises(InputError, match="starved"):
             pseudo_base(paper_net1, paper_items, "A", settings, seed=1)

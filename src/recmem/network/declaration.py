@@ -11,6 +11,8 @@ from recmem.steps.cutting import spans
 from recmem.steps.declaration import Arguments, Cost, Declaration, Made, Step, figure, tables
 
 SECONDS_PER_WEIGHT = 5e-10  # for one pattern, pixel and hidden unit
+PSEUDO_KEYS = ("learning", "net1", "reinjections", "selection")
+NET2_KEYS = ("learning", "net2.loss", "net2.epochs")
 _figure = partial(figure, rule="network_draw_{}")
 
 
@@ -32,8 +34,8 @@ def _items(run: NetworkRun) -> Arguments:
 def _bases(run: NetworkRun) -> dict[str, Arguments]:
     parts = {}
     for name in LISTS:
-        pseudo = run.using("selection", "reinjections") | {"net1": Made("net1s", name)}
-        parts[f"pseudo_{name}"] = pseudo | {"target_list": name}
+        own = {"net1": Made("net1s", name), "target_list": name}
+        parts[f"pseudo_{name}"] = run.using(*PSEUDO_KEYS) | own
     for name in LISTS:
         parts[f"distorted_{name}"] = run.using("selection", "distortion") | {"target_list": name}
     return parts
@@ -52,9 +54,29 @@ def _net2_shards(run: NetworkRun) -> dict[str, Arguments]:
     }
 
 
+def _further_sets(run: NetworkRun) -> dict[str, Arguments]:
+    return {
+        f"{number}_{name}": {"number": number, "target_list": name}
+        for number, name in product(range(2, run.settings.stimulus_sets + 1), LISTS)
+    }
+
+
 def _judgments(run: NetworkRun) -> Arguments:
     contents = fingerprint(filter(None, [run.settings.behaviour.file]))
     return run.using("behaviour", seeded=False) | {"contents": contents}
+
+
+def _net1_patterns(run: NetworkRun) -> float:
+    return run.settings.net1.max_epochs * run.items
+
+
+def _base_patterns(run: NetworkRun) -> float:
+    return run.settings.selection.max_candidates * (1 + run.settings.reinjections) / 4
+
+
+def _set_patterns(run: NetworkRun) -> float:
+    each = _net1_patterns(run) + _base_patterns(run) + _net2_patterns(run)
+    return (run.settings.stimulus_sets - 1) * each
 
 
 def _net2_patterns(run: NetworkRun) -> float:
@@ -83,7 +105,7 @@ STEPS = (
         needs=("lists",),
         arguments=lambda run: run.using("learning", "net1"),
         parts=lambda _: {name: {"target_list": name} for name in LISTS},
-        cost=_cost(450, 1, lambda run: run.settings.net1.max_epochs * run.items),
+        cost=_cost(450, 1, _net1_patterns),
     ),
     Step(
         "network_base",
@@ -91,11 +113,7 @@ STEPS = (
         ("bases/{part}.npz", "work/tallies/{part}.msgpack"),
         needs=("lists",),
         parts=_bases,
-        cost=_cost(
-            450,
-            6,
-            lambda r: r.settings.selection.max_candidates * (1 + r.settings.reinjections) / 4,
-        ),
+        cost=_cost(450, 6, _base_patterns),
     ),
     Step(
         "network_selection",
@@ -109,7 +127,7 @@ STEPS = (
         "network_net2",
         "recmem.network.net2:replicate",
         ("work/curves/{part}.msgpack",),
-        arguments=lambda run: run.using("learning", "net2.loss", "net2.epochs"),
+        arguments=lambda run: run.using(*NET2_KEYS),
         parts=_net2_shards,
         cost=_cost(450, 4, _net2_patterns),
     ),
@@ -120,6 +138,26 @@ STEPS = (
         "Each NET2's RMS error on the target and the control items (errors), their mixed ANOVA "
         "(error_tests), and the mean errors by epoch (learning_curves).",
         needs=("curves",),
+    ),
+    Step(
+        "network_further_set",
+        "recmem.network.steps.further_set:set_errors",
+        ("work/further_sets/{part}.msgpack",),
+        arguments=lambda run: run.using(
+            "walks", "distortion", "net2.replications", *PSEUDO_KEYS, *NET2_KEYS
+        ),
+        parts=_further_sets,
+        unless=lambda run: "" if run.settings.stimulus_sets > 1 else "stimulus_sets is 1",
+        cost=_cost(500, 8, _set_patterns),
+    ),
+    Step(
+        "network_stimulus_sets",
+        "recmem.network.steps.set_tables:set_tables",
+        tables("stimulus_sets", "stimulus_set_tests"),
+        "The advantage of targets in each set of items (stimulus_sets), and its mean with a 95% "
+        "interval across the sets (stimulus_set_tests).",
+        needs=("errors", "further_sets"),
+        arguments=lambda run: {"seed": run.seed},
     ),
     Step(
         "network_matching",
@@ -164,6 +202,12 @@ STEPS = (
         "NET2's error on targets and controls after training on pseudo-patterns or on distorted "
         "targets (means and standard errors), and over the course of training.",
         needs=("errors", "curves=learning_curves"),
+    ),
+    _figure(
+        "stimulus_sets",
+        "recmem.network.figures:draw_sets",
+        "The advantage of targets in each set of items, and its mean with a 95% interval.",
+        needs=("effects=stimulus_sets", "tests=stimulus_set_tests"),
     ),
     _figure(
         "matching",

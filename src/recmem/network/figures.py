@@ -42,6 +42,24 @@ def draw_errors(figure: Figure, errors: pd.DataFrame, curves: pd.DataFrame) -> N
     figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
 
 
+def draw_sets(figure: Figure, effects: pd.DataFrame, tests: pd.DataFrame) -> None:
+    figure.set_size_inches(PAGE, 2.5)
+    panels = figure.subplots(1, len(tests))
+    for axes, (_, test) in zip(panels, tests.iterrows(), strict=True):
+        own = effects[effects.material == test.material]
+        axes.plot(own["set"], own.advantage, "o", color="black", label="One set", zorder=3)
+        axes.axhline(test.advantage, color=colour(2), label="Mean")
+        band: dict[str, Any] = {"color": colour(2), "alpha": 0.25, "linewidth": 0}
+        axes.axhspan(test.lower, test.upper, label="95% CI of the mean", **band)
+        axes.axhline(0, color=GREY, linewidth=0.6)
+        axes.update_datalim([(1, 0)])
+        axes.margins(y=0.08)
+        axes.set(title=MATERIAL_NAMES[test.material], xlabel="Set of items")
+        axes.set(ylabel="Control − target RMS error", xlim=(0.5, test.sets + 0.5))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+
+
 def draw_matching(figure: Figure, tests: pd.DataFrame) -> None:
     figure.set_size_inches(PAGE, 2.5)
     critical = stdtrit(tests.df.iloc[0], 0.975)

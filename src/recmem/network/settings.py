@@ -144,7 +144,17 @@ class NetworkSettings(Settings):
     distortion: float = Field(default=0.8, gt=0, le=1)
     selection: Selection = Selection()
     net2: Net2 = Net2()
+    stimulus_sets: int = Field(default=1, ge=1, le=1_000)
     matching: Matching = Matching()
     refresh: Refresh = Refresh()
     stimuli: Stimuli = Stimuli()
     behaviour: Behaviour = Behaviour()
+
+    @model_validator(mode="after")
+    def _sets_need_walks(self) -> Self:
+        if self.images and self.stimulus_sets > 1:
+            raise ValueError(
+                "stimulus_sets draws new walks for each set, and your images are a single set. "
+                "Remove stimulus_sets or images"
+            )
+        return self

@@ -16,7 +16,10 @@ CHOICES = {
     "net1.loss": "NET1's loss",
     "net1.tolerance": "NET1 learns until every output is this close",
     "reinjections": "Passes after the first, in reverberation",
-    "selection.r3": "R3 (stepwise: each new pattern leaves the base meeting it, or closer)",
+    "selection.r3": "R3 (stepwise: each pattern leaves the base meeting it, or closer; sparing: "
+    "and spends under a tenth of its margin)",
+    "selection.aim": "Another NET1 is tried while a base is forecast to need more candidates than",
+    "selection.max_net1s": "NET1s tried for a base, at most",
     "selection.max_candidates": "Candidates stream until the base is full, or up to",
     "net2.loss": "NET2's loss",
     "net2.epochs": "NET2's epochs",
@@ -28,7 +31,7 @@ CHOICES = {
     "refresh.stored_density": "Share of their input pixels that are on (null: as in the new list)",
     "refresh.transferred": "Pseudo-patterns that teach the second network",
 }
-NOT_SCIENTIFIC = ("enabled", "net2.shard_size")
+NOT_SCIENTIFIC = ("enabled", "stimulus_sets", "net2.shard_size")
 
 
 def choices(settings: NetworkSettings) -> Table:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from recmem.network.labels import MATERIAL_NAMES, SCHEME_NAMES
 from recmem.network.report.choices import choices
 from recmem.network.report.paper import PAPER
 from recmem.network.report.results import Results
+from recmem.network.report.sets import sets_section
 from recmem.network.report.verdict import verdict
 from recmem.network.retention_table import final_retention
 from recmem.network.settings import NetworkSettings
@@ -20,10 +23,12 @@ EFFECT_NAMES = {"list": "List (target or control)", "group": "Group", "group:lis
 
 def network_sections(results: Results) -> list[Section]:
     people = [_behaviour(results)] if results.settings.behaviour.file else []
+    sets = [sets_section(results)] if results.settings.stimulus_sets > 1 else []
     return [
         verdict(results),
         _material(results),
         _simulation(results),
+        *sets,
         _matching(results),
         _retention(results),
         *people,
@@ -65,10 +70,20 @@ def _material(results: Results) -> Section:
         "Items and patterns",
         [
             Picture(caption, results.figures["figure1_items"]),
-            f"NET1 took {apa.listing(epochs)}. Each finished base was checked against the three "
-            "rules in double precision.",
+            f"NET1 took {apa.listing(epochs)}. {_further_net1s(tallies)}Each finished base was "
+            "checked against the three rules in double precision.",
             table,
         ],
+    )
+
+
+def _further_net1s(tallies: pd.DataFrame) -> str:
+    retried = tallies[(tallies.stage == "end") & (tallies.supplies_tried > 1)]
+    return "".join(
+        f"The first NET1 was slow to fill base {row.target_list}, which comes from the most "
+        f"productive of {row.supplies_tried}, judged by the three rules alone; the others gave "
+        f"{row.set_aside:,} candidates that the table leaves out. "
+        for row in retried.itertuples()
     )
 
 
@@ -101,7 +116,7 @@ def _simulation(results: Results) -> Section:
         f"The paper does not say how long NET2 was trained; here it had {net2.epochs:,} epochs. "
         "The size of the effect depends on that choice, so agreement in size is calibration, not "
         "replication. The F test treats the items and bases as fixed: it speaks of new networks, "
-        "not of new stimuli."
+        "not of new stimuli. For those, network.stimulus_sets repeats the simulation."
     )
     picture = Picture(caption, results.figures["figure2_errors"])
     return Section("What NET2 learns", [picture, table, caveat])

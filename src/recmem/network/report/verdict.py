@@ -4,6 +4,7 @@ import pandas as pd
 
 from recmem.network.labels import MATERIAL_NAMES, SCHEME_NAMES
 from recmem.network.report.results import Results
+from recmem.network.report.sets import interval
 from recmem.network.retention_table import final_retention
 from recmem.network.settings import ROLES
 from recmem.presentation import apa
@@ -15,6 +16,7 @@ ALPHA = 0.05
 def verdict(results: Results) -> Section:
     findings = [
         *(_net2_finding(results, material) for material in MATERIAL_NAMES),
+        *(_sets_findings(results) if results.settings.stimulus_sets > 1 else []),
         _matching_finding(results.tables["matching"]),
         _retention_finding(results.tables["retention"]),
     ]
@@ -37,14 +39,27 @@ def verdict(results: Results) -> Section:
 
 def _net2_finding(results: Results, material: str) -> str:
     target, control, test = results.net2(material)
-    winner = _favoured(control - target, test.p)
-    expected = "targets" if material == "pseudo" else "controls"
-    outcome = f"did better on the {winner}" if winner else "showed no reliable difference"
     return (
-        f"Trained on {MATERIAL_NAMES[material].lower()}, NET2 {outcome}, "
-        f"{_beside_paper(winner == expected)}: RMS error {target:.3f} on "
+        f"Trained on {MATERIAL_NAMES[material].lower()}, "
+        f"{_net2_outcome(material, control - target, test.p)}: RMS error {target:.3f} on "
         f"targets and {control:.3f} on controls, {_f_test(test)}."
     )
+
+
+def _sets_findings(results: Results) -> list[str]:
+    return [
+        f"Across {test.sets} sets of items and trained on {MATERIAL_NAMES[test.material].lower()}, "
+        f"{_net2_outcome(test.material, test.advantage, test.p)}: control minus target error "
+        f"{apa.decimal(test.advantage, 4)}, 95% CI {interval(test)}."
+        for _, test in results.tables["stimulus_set_tests"].iterrows()
+    ]
+
+
+def _net2_outcome(material: str, target_advantage: float, p: float) -> str:
+    winner = _favoured(target_advantage, p)
+    expected = "targets" if material == "pseudo" else "controls"
+    outcome = f"did better on the {winner}" if winner else "showed no reliable difference"
+    return f"NET2 {outcome}, {_beside_paper(winner == expected)}"
 
 
 def _matching_finding(tests: pd.DataFrame) -> str:
