@@ -8,9 +8,9 @@ from scipy import stats
 
 from recmem.base.errors import InputError
 from recmem.network.declaration import NETWORK
+from recmem.network.further_set import set_errors
 from recmem.network.run import NetworkRun
 from recmem.network.settings import NetworkSettings
-from recmem.network.steps.further_set import set_errors
 from recmem.network.stimulus_sets import across_sets, set_effects
 from recmem.steps.graph import Graph
 

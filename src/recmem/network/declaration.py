@@ -71,7 +71,10 @@ def _net1_patterns(run: NetworkRun) -> float:
 
 
 def _base_patterns(run: NetworkRun) -> float:
-    return run.settings.selection.max_candidates * (1 + run.settings.reinjections) / 4
+    own = run.settings.selection
+    # NET1 takes about a fifth of its `max_epochs`.
+    retries = own.max_net1s * _net1_patterns(run) / 5
+    return own.max_candidates * (1 + run.settings.reinjections) / 8 + retries
 
 
 def _set_patterns(run: NetworkRun) -> float:
@@ -141,7 +144,7 @@ STEPS = (
     ),
     Step(
         "network_further_set",
-        "recmem.network.steps.further_set:set_errors",
+        "recmem.network.further_set:set_errors",
         ("work/further_sets/{part}.msgpack",),
         arguments=lambda run: run.using(
             "walks", "distortion", "net2.replications", *PSEUDO_KEYS, *NET2_KEYS
@@ -152,7 +155,7 @@ STEPS = (
     ),
     Step(
         "network_stimulus_sets",
-        "recmem.network.steps.set_tables:set_tables",
+        "recmem.network.stimulus_sets:set_tables",
         tables("stimulus_sets", "stimulus_set_tests"),
         "The advantage of targets in each set of items (stimulus_sets), and its mean with a 95% "
         "interval across the sets (stimulus_set_tests).",

@@ -61,7 +61,7 @@ class Selection(Settings):
     r3: Literal["sparing", "stepwise", "at-end"] = "sparing"
     checkpoint: PositiveInt = 4_325_000
     aim: PositiveInt = 6_000_000
-    max_net1s: int = Field(default=20, ge=1, le=1_000)
+    max_net1s: int = Field(default=50, ge=1, le=1_000)
     max_candidates: PositiveInt = 50_000_000
 
 
