@@ -16,8 +16,8 @@ CHOICES = {
     "net1.loss": "NET1's loss",
     "net1.tolerance": "NET1 learns until every output is this close",
     "reinjections": "Passes after the first, in reverberation",
-    "selection.r3": "R3 (stepwise: each pattern leaves the base meeting it, or closer; sparing: "
-    "and spends under a tenth of its margin)",
+    "selection.r3": "R3 (stepwise: each new pattern leaves the base meeting it, or closer; "
+    "sparing: it also leaves nine tenths of the margin)",
     "selection.aim": "Another NET1 is tried while a base is forecast to need more candidates than",
     "selection.max_net1s": "NET1s tried for a base, at most",
     "selection.max_candidates": "Candidates stream until the base is full, or up to",
