@@ -32,7 +32,8 @@ class Folder:
                 read[path.stem] = settings.input_files()
                 study, stored = load_study(path, settings, config)
             except (InputError, OSError) as error:
-                self.problems[path.stem] = str(error)
+                named = path.name in str(error)
+                self.problems[path.stem] = str(error) if named else f"{path}: {error}"
             else:
                 self.studies[study.name] = Graph(study, ANALYSES)
                 self._stored |= {each.key for each in stored}

@@ -46,7 +46,8 @@ class Progress(logging.Filter):
     def _start(self) -> None:
         self._seconds = self._planned()
         total, text = sum(self._seconds.values()), f"0 of {len(self._seconds):,} jobs"
-        self._bar = tqdm(total=total, desc=text, bar_format=LINE, smoothing=0, miniters=0)
+        # Without `nrows`, tqdm hides the bar on a terminal that states no height.
+        self._bar = tqdm(total=total, desc=text, bar_format=LINE, smoothing=0, miniters=0, nrows=9)
         threading.Thread(target=self._tick, daemon=True).start()
 
     def _tick(self) -> None:
