@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, model_validator
 
 from recmem.base import limits
 from recmem.base.settings import Settings
@@ -11,6 +11,7 @@ from recmem.stats.choice import ALPHA
 
 Chance = Annotated[float, Field(gt=0, lt=1)]
 TrialCount = Annotated[int, Field(ge=1, le=limits.LARGEST_COUNT)]
+Weight = Annotated[float, Field(gt=0, le=limits.LARGEST_COUNT)]
 USUAL_TARGET = 0.8
 
 
@@ -21,7 +22,7 @@ class PowerSettings(Settings):
     session: Label | None = None  # of the data; default: the first
     trials: Annotated[tuple[TrialCount, ...], Many, Field(max_length=50)] = ()
     target: Annotated[tuple[Chance, ...], Many, Field(max_length=50)] = ()
-    weights: Annotated[tuple[PositiveFloat, ...], Many] = ()  # the trees' relative sizes
+    weights: Annotated[tuple[Weight, ...], Many] = ()  # the trees' relative sizes
     alpha: Chance = ALPHA
     samples: int = Field(default=2000, ge=0, le=100_000)
 
