@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import binom
 
 from recmem.analyses.nml.cases import Cases
 from recmem.analyses.nml.estimates import pooled
@@ -54,6 +55,12 @@ def conjoint_recognition():
     return recipe, DataSet("", "", (1,) * 15, tuple(f"c{n}" for n in range(15)), None)
 
 
+def saturated_penalty(trials):
+    """Of one tree with three categories, by Kontkanen and Myllymäki's (2007) recurrence."""
+    hits = np.arange(trials + 1)
+    return math.log(binom.pmf(hits, trials, hits / trials).sum() + trials)
+
+
 def rows():
     simulated(*conjoint_recognition(), CONJOINT_TRIALS, 0.2)  # compiles
     yield beside_nmlmulti()
@@ -77,6 +84,7 @@ def beside_nmlmulti():
         command = ["Rscript", Path(__file__).with_suffix(".R")]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         row["peer_s"], theirs, width, between = map(float, printed.split())
+        theirs += sum(map(saturated_penalty, CONJOINT_TRIALS))  # which NMLmulti leaves out
         their_se = math.tanh(width / 2) / 3 / math.sqrt(2)  # `width` is ln((1+3 SE) / (1−3 SE))
         row["ours_s"] *= (se / their_se) ** 2
         row["accuracy"] += f"; NMLmulti {theirs:.3f} ± {their_se:.3f} (its own error {between:.2f})"
