@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -17,7 +19,6 @@ from workflow import small
 PROFILE = running.PROJECT / "profiles/slurm"
 # The test cluster has no accounting database, and can be asked often.
 OPTIONS = ["--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=1"]
-INPUTS = small.COINS | {small.CONFIG: "{participants_per_job: 1, network: {enabled: false}}"}
 
 
 def queue(*options):
@@ -26,19 +27,18 @@ def queue(*options):
     return [line.split("|") for line in lines]
 
 
-def supervise(process, folder):
+def supervise(process):
     """Cancels the first submission. Gives the peak of each one's memory, over all its processes."""
-    peaks, cancelled = {}, False
+    peaks, cancelled = Counter(), False
     while process.poll() is None:
         if not cancelled and (started := queue("--states=RUNNING")):
             cancelled = subprocess.run(["scancel", started[0][0]], check=True)
-        now = {}
-        for each in psutil.process_iter(["environ", "memory_info"]):
-            environment = each.info["environ"] or {}
-            if environment.get("SLURM_SUBMIT_DIR") == str(folder):
-                job = environment["SLURM_JOB_ID"]
-                now[job] = now.get(job, 0) + each.info["memory_info"].rss / 2**20
-        peaks |= {job: max(used, peaks.get(job, 0)) for job, used in now.items()}
+        listing = subprocess.run(["scontrol", "listpids"], capture_output=True, text=True).stdout
+        now = Counter()
+        for pid, job in set(re.findall(r"^(\d+) +(\d+)", listing, re.MULTILINE)):
+            with suppress(psutil.NoSuchProcess):
+                now[job] += psutil.Process(int(pid)).memory_info().rss / 2**20
+        peaks |= now
         time.sleep(0.5)
     return peaks
 
@@ -48,11 +48,11 @@ def supervise(process, folder):
     reason="needs a SLURM test cluster: run `.ci/with-slurm uv run pytest` as root",
 )
 def test_jobs_keep_to_their_requests_and_give_a_local_runs_table_after_a_cancellation(tmp_path):
-    local, folder = (running.write_files(tmp_path / name, INPUTS) for name in ("here", "my work"))
+    local, folder = (running.write_files(tmp_path / n, small.COINS) for n in ("here", "my work"))
     running.snakemake(local, small.FITS)
     process = running.start(folder, small.FITS, "--profile", PROFILE, *OPTIONS, cores=None)
     with ThreadPoolExecutor() as pool:
-        peaks = pool.submit(supervise, process, folder)
+        peaks = pool.submit(supervise, process)
         run = running.finish(process)
     assert (folder / small.FITS).read_bytes() == (local / small.FITS).read_bytes()
 
@@ -63,9 +63,10 @@ def test_jobs_keep_to_their_requests_and_give_a_local_runs_table_after_a_cancell
         "--states=all", f"--jobs={','.join(submitted)}"
     ):
         requests.setdefault(comment, []).append((int(memory.removesuffix("M")), minutes(limit)))
-        assert peaks.result().get(job, 0) < requests[comment][-1][0]
+        assert peaks.result()[job] < requests[comment][-1][0]
         assert cores == "1"
-    assert max(peaks.result().values()) > 200
+    print(peaks.result(), requests)
+    assert max(peaks.result().values()) > 300  # two Snakemakes and the job were seen
     ((first, retry),) = (sorted(own) for own in requests.values() if len(own) > 1)
     assert retry == (2 * first[0], 2 * first[1])
 
