@@ -25,7 +25,7 @@ def test_init_writes_the_example_and_both_profiles(capsys):
     written = {path.relative_to("my study").as_posix() for path in contents("my study")}
     profiles = {"profiles/default/config.yaml", "profiles/slurm/config.yaml"}
     assert written >= {"Snakefile", "config/config.yaml", "config/studies/example.yaml", *profiles}
-    assert "cd 'my study' && snakemake" in capsys.readouterr().out
+    assert "cd 'my study'\n    snakemake" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("folder", [".", "elsewhere"])

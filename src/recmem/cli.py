@@ -1,6 +1,7 @@
 """The `recmem` command, which sets up a folder for Snakemake to run in."""
 
 import argparse
+import io
 import shlex
 import sys
 from collections.abc import Sequence
@@ -39,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         help="an .eqn or .model file to fit in place of the built-in models; may be repeated",
     )
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe lacks most letters
+        sys.stdout.reconfigure(errors="replace")
     path = options.trials or options.counts
     if options.model and not path:
         command.error("--model needs --trials or --counts")
@@ -49,10 +52,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def init(folder: Path, data: DataFile | None) -> None:
     for name, text in starting_files(folder, data).items():
         print("Wrote" if write_new(folder / name, text) else "Kept the existing", folder / name)
-    print(f"\nTo run the analyses:\n    cd {shlex.quote(str(folder))} && snakemake --cores all")
+    place = f'"{folder}"' if sys.platform == "win32" else shlex.quote(str(folder))
+    print(f"\nTo run the analyses:\n    cd {place}\n    snakemake --cores all")
     if data:
         study = folder / study_file(data.path)
         print(f"\nEvery line of {study} is a guess. Check first that this is your design:")
-        # A console that lacks a letter of some label must not end the command.
-        design = "\n".join(f"  {line}" for line in understood(study, data.path))
-        print(design.encode(code := sys.stdout.encoding or "utf-8", "replace").decode(code))
+        print("\n".join(f"  {line}" for line in understood(study, data.path)))

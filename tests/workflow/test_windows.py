@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 
 import pandas as pd
@@ -10,6 +11,7 @@ import yaml
 from running import ENVIRONMENT, write_files
 
 import recmem
+from recmem.study.catalogue import ANALYSES
 from recmem.tidy import read_csv
 from workflow import small
 
@@ -33,7 +35,7 @@ def windows(*command, folder):
     )
     output = done.stdout.decode("cp1252", "replace")
     assert done.returncode == 0, output
-    assert "Traceback" not in output and "without the cache" not in output, output
+    assert not re.search("Traceback|: Error|without the cache", output), output
     return output
 
 
@@ -44,11 +46,12 @@ def test_a_new_folder_runs_to_its_reports_with_the_fits_of_linux(tmp_path):
 
     study = folder / f"config/studies/{NAME}.yaml"
     drafted = yaml.safe_load(study.read_bytes())
-    optional = ("recovery", "bootstrap", "planning")
-    sizes = {key: value for key, value in small.study().items() if key not in (*optional, *drafted)}
+    defaults = [analysis.name for analysis in ANALYSES if analysis.default != "off"]
+    sizes = {key: value for key, value in small.study().items() if key in defaults}
     config = small.config() | {"participants_per_job": 4}
     write_files(folder, {study: yaml.safe_dump(drafted | sizes), small.CONFIG: yaml.dump(config)})
-    snakemake = ("python", "-m", "snakemake", "--cores", "2")
+    # Wine now and then fails to start a process. A job's own error is caught in the output.
+    snakemake = ("python", "-m", "snakemake", "--cores", "2", "--retries", "1", "--keep-going")
     windows(*snakemake, folder=folder)
 
     assert "Müller" in (folder / f"results/{NAME}/report.html").read_text(encoding="utf-8")

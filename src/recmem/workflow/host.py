@@ -14,6 +14,10 @@ class Host:
 
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
+        # Windows's own encoding lacks most letters, and each such line would print a traceback.
+        for handler in logging.getLogger("snakemake.logging").handlers:
+            if isinstance(handler, logging.FileHandler) and handler.stream:
+                handler.stream.reconfigure(encoding="utf-8")
 
     @property
     def runs_jobs(self) -> bool:

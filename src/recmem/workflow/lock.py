@@ -27,7 +27,7 @@ def lock_folder() -> None:
 
 
 def _mark_folder() -> None:
-    marker = filelock.SoftFileLock(MARKER, blocking=False, thread_local=False)
+    marker = filelock.SoftFileLock(MARKER, timeout=0.5, thread_local=False)
     try:
         marker.acquire()
     except filelock.Timeout:
