@@ -24,7 +24,7 @@ from recmem.models.files import parse_model
 from recmem.simulation.cross_fit import cross_fit
 from recmem.simulation.replicates import Replicates
 
-SAMPLE = 12
+SAMPLE = 4
 TARGETS = {("word", "2htm"): 3500, ("word", "uvsd"): 12_000}
 BOUNDS = {
     "2htm": {"l*": (-10, 10)},
