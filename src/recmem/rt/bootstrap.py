@@ -1,43 +1,96 @@
-"""The parametric bootstrap of a likelihood-ratio test between two mixed models."""
+"""The parametric bootstrap of the mixed model's tests, which estimates p_detect in every sample.
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+A sample has new ratings from each person's 2HTM, and RTs from the reduced model at the p_detect
+that made those ratings. It is tested, as the data were, with the p_detect of a fit to its ratings.
+The ratings do not depend on the effect under test, so one set of refits serves all the tests.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.base.seeds import stream
-from recmem.rt.mixed import Cells, MixedModel
+from recmem.fitting.records import Record
+from recmem.models.recipe import Recipe
+from recmem.rt.cells import Gram, cross_products
+from recmem.rt.mixed import MixedModel
+from recmem.rt.nulls import Nulls
+from recmem.rt.ratings import Raters, name_of
 from recmem.simulation.replicates import Replicates
 
-Sample = tuple[str, int, float, bool]  # effect, number, χ², whether both fits converged
+Sample = tuple[str, str, int, float, bool]  # fit, effect, number, χ², whether every fit converged
+COUNTS_AT_ONCE = 250_000  # bounds the memory of a batch of refits
+RIDGE = 1e-9  # makes the slope 0, and not 0/0, in a session whose p_detect happens to be all 0
 
 
-@dataclass(frozen=True)
-class Nulls:
-    """The full model's fixed design and, for each effect to test, the fit without it."""
+def bootstrap(
+    nulls: Mapping[str, Nulls], recipe: Recipe, records: Sequence[Record], replicates: Replicates
+) -> list[Sample]:
+    """`nulls` is by the name of the fit: to all trials, or to the trimmed ones."""
+    if not nulls:
+        return []
+    by_name = {name_of(record.data): record for record in records}
+    raters = Raters(recipe, [by_name[name] for name in nulls["all"].names])
+    tests = {fit: Tests(own, raters) for fit, own in nulls.items()}
+    key, samples = (replicates.seed, replicates.study, "rt bootstrap"), []
+    at_once = max(1, COUNTS_AT_ONCE // len(raters.counts))
+    for first in range(replicates.first, replicates.last + 1, at_once):
+        numbers = range(first, min(first + at_once, replicates.last + 1))
+        ratings = raters.sample([stream(*key, number) for number in numbers])
+        for row, number in enumerate(numbers):
+            samples += [
+                (fit, effect, number, chi2, converged and bool(ratings.converged[row]))
+                for fit, own in tests.items()
+                for effect, chi2, converged in own.sample(
+                    ratings.counts[row], ratings.p_detect[row], stream(*key, number, fit)
+                )
+            ]
+    return samples
 
-    cells: Cells
-    full: Floats
-    reduced: Mapping[str, tuple[Floats, Floats]]  # its fixed design and its covariance factors
 
+class Tests:
+    """Gives RTs to a sample's ratings, under each null of one fit, and tests them."""
 
-def bootstrap(nulls: Nulls, samples: range, seed: int, study: str = "") -> Iterator[Sample]:
-    """Simulate from each reduced fit and refit both models.
+    def __init__(self, nulls: Nulls, raters: Raters) -> None:
+        self._nulls, self._model = nulls, MixedModel(nulls.cells)
+        timed, scale = nulls.timed, raters.scale
+        category = np.array([raters.first[n] for n in nulls.names])[timed.cell] + timed.category
+        trees, entry = np.unique(category // scale, return_index=True)
+        self._categories = (scale * trees[:, None] + np.arange(scale)).ravel()
+        self._labels = timed.cell[entry].repeat(scale), timed.strength[entry].repeat(scale)
+        self._generating = raters.p_detect[self._categories]
+        # Every rating counts towards the 2HTM, but only this share of a tree's has a usable RT.
+        totals = raters.counts.reshape(-1, scale).sum(axis=1)[trees]
+        self._share = (np.bincount(category // scale, timed.trials)[trees] / totals).repeat(scale)
 
-    The test statistic depends on neither the reduced model's fixed effects nor the unit of time,
-    so the covariance factors are all that the simulation takes from the fit.
-    """
-    model = MixedModel(nulls.cells)
-    for sample in samples:
-        for effect, (fixed, factors) in nulls.reduced.items():
-            products = model.simulate(factors, stream(seed, study, "rt bootstrap", effect, sample))
+        # The noise in each person's own p_detect flattens its slope, so the models that generate
+        # RTs are fitted with the generating one.
+        columns = np.array([raters.p_detect[category], timed.mean_rt])
+        products = cross_products(timed.cell, timed.strength, columns, timed.trials)
+        products[:, -1, -1] = nulls.cells.products[:, -1, -1]
+        products[:, -2, -2] += RIDGE
+        self._generators = {
+            effect: self._model.fit(fixed, [self._model.near(factors)], products)
+            for effect, (fixed, factors) in nulls.reduced.items()
+        }
+
+    def sample(
+        self, counts: Floats, p_detect: Floats, rng: np.random.Generator
+    ) -> Iterator[tuple[str, float, bool]]:
+        """Each effect's χ², and whether both of its fits converged."""
+        model, full_design = self._model, self._nulls.full
+        columns = np.array([self._generating, p_detect[self._categories]])
+        gram = Gram(cross_products(*self._labels, columns, counts[self._categories] * self._share))
+        for effect, (fixed, factors) in self._nulls.reduced.items():
+            coefficients = model.draw_coefficients(self._generators[effect], rng)
+            # RTs have no slope on the estimated p_detect, and the test does not see the true one.
+            products = gram.draw(np.pad(coefficients, ((0, 0), (0, 1))), rng)
+            products = np.delete(np.delete(products, -3, axis=1), -3, axis=2)
+            products[:, -2, -2] += RIDGE
             reduced = model.fit(fixed, [model.near(factors)], products)
-            full = model.fit(nulls.full, [model.near(reduced.factors)], products)
+            full = model.fit(full_design, [model.near(reduced.factors)], products)
             if full.deviance > reduced.deviance:
-                full = model.fit(nulls.full, [reduced.factors], products)
+                full = model.fit(full_design, [reduced.factors], products)
             chi2 = max(reduced.deviance - full.deviance, 0.0)
-            yield effect, sample, chi2, reduced.converged and full.converged
-
-
-def shard(nulls: Nulls | None, replicates: Replicates) -> list[Sample]:
-    samples = range(replicates.first, replicates.last + 1)
-    return list(bootstrap(nulls, samples, replicates.seed, replicates.study)) if nulls else []
+            yield effect, chi2, reduced.converged and full.converged

@@ -10,8 +10,8 @@ from scipy.special import chdtrc
 from recmem.base.errors import InputError
 from recmem.data.design import ONLY_GROUP
 from recmem.data.names import person_names
-from recmem.rt.bootstrap import Nulls
 from recmem.rt.mixed import Fit, MixedModel
+from recmem.rt.nulls import Nulls, Timed
 from recmem.rt.terms import Terms, model_terms
 from recmem.rt.trimming import trimmed
 
@@ -34,7 +34,7 @@ class MixedAnalysis:
     effects: pd.DataFrame  # a row per effect; `deviance` is that of the model without it
     random: pd.DataFrame  # a row per variance and covariance
     summary: pd.DataFrame  # a row per fit
-    nulls: Nulls | None
+    nulls: dict[str, Nulls]  # by fit; they need each trial's `category`
 
 
 def model_tables(trials: pd.DataFrame, trimmed_fit: bool) -> list[object]:
@@ -49,11 +49,11 @@ def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnaly
     """
     labels = dict.fromkeys(["participant", "session", "group", "strength"], "category")
     trials = trials.assign(participant=person_names(trials), group=trials.get("group", ONLY_GROUP))
-    trials = trials[[*labels, "p_detect", "rt"]].astype(labels).dropna()
-    fits = {"all": _analysis(trials)}
+    trials = trials[[*labels, "p_detect", "rt", *{"category"} & set(trials)]].astype(labels).dropna()
+    fits = {"all": _analysis(trials, "all")}
     effects = fits["all"].effects
-    if trimmed_fit and fits["all"].nulls:
-        fits["trimmed"] = _analysis(trimmed(trials))
+    if trimmed_fit and len(effects):
+        fits["trimmed"] = _analysis(trimmed(trials), "trimmed")
         beside = fits["trimmed"].effects[["effect", *TEST]]
         effects = effects.merge(beside, how="left", on="effect", suffixes=("", "_trimmed"))
     random, summary = (
@@ -62,12 +62,13 @@ def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnaly
         .reset_index(drop=True)
         for part in ("random", "summary")
     )
-    return MixedAnalysis(effects, random, summary, fits["all"].nulls)
+    nulls = {name: own for fit in fits.values() for name, own in fit.nulls.items()}
+    return MixedAnalysis(effects, random, summary, nulls)
 
 
-def _analysis(trials: pd.DataFrame) -> MixedAnalysis:
+def _analysis(trials: pd.DataFrame, fit: str) -> MixedAnalysis:
     summary = {"trials": len(trials), "participants": trials.participant.nunique()}
-    rows, random, nulls = [], [], None
+    rows, random, nulls = [], [], {}
     try:
         terms = model_terms(trials)
     except InputError as reason:
@@ -78,8 +79,8 @@ def _analysis(trials: pd.DataFrame) -> MixedAnalysis:
         full = fits.pop("")
         rows = [_test(terms, name, full, fits.get(name)) for name in terms.effects]
         random = _covariances(terms, full)
-        reduced = {n: (terms.fixed(n), fits[n].factors) for n in BOOTSTRAPPED if n in fits}
-        nulls = Nulls(terms.cells, terms.fixed(), reduced)
+        if "category" in trials:
+            nulls[fit] = _nulls(trials, terms, fits)
         summary |= {
             "formula": _formula(terms, model),
             "deviance": full.deviance,
@@ -91,6 +92,20 @@ def _analysis(trials: pd.DataFrame) -> MixedAnalysis:
         pd.DataFrame(random, columns=RANDOM),
         pd.DataFrame([summary], columns=SUMMARY),
         nulls,
+    )
+
+
+def _nulls(trials: pd.DataFrame, terms: Terms, fits: dict[str, Fit]) -> Nulls:
+    first = trials.iloc[np.unique(terms.cell, return_index=True)[1]]
+    keys = [terms.cell, trials.category.to_numpy(), terms.strength]
+    timed = trials.rt.astype(float).groupby(keys).agg(["size", "mean"])
+    cell, category, strength = timed.index.to_frame().to_numpy(np.int64).T
+    return Nulls(
+        terms.cells,
+        list(zip(first.session, first.participant, strict=True)),
+        Timed(cell, category, strength, *timed.to_numpy(float).T),
+        terms.fixed(),
+        {name: (terms.fixed(name), fits[name].factors) for name in BOOTSTRAPPED if name in fits},
     )
 
 

@@ -8,11 +8,11 @@ where a variance is zero, which is the usual case here.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from recmem.base.arrays import Floats, Ints
+from recmem.rt.cells import Cells
 from recmem.rt.descent import descend
 from recmem.rt.deviance import LANES, Problem, workspace
 
@@ -21,19 +21,6 @@ STARTS = ((3.0, 3.0), (100.0, 0.3), (0.3, 100.0))
 STEPS, ROUNDS = 60, 50
 SETTLED = 1e-5  # a round that gains less deviance than this ends the search
 NEGLIGIBLE = 1e-3  # a variance below this multiple of a cell's sampling variance counts as zero
-
-
-@dataclass(frozen=True)
-class Cells:
-    """A cell is one participant's trials in one session. Both are numbered from 0, without gaps."""
-
-    participant: Ints
-    session: Ints
-    products: Floats  # cell × [Z y] × [Z y]. Z's first column is the intercept.
-
-    @property
-    def trials(self) -> Floats:
-        return self.products[:, 0, 0]
 
 
 @dataclass(frozen=True)
@@ -90,29 +77,14 @@ class MixedModel:
         spreads = np.linalg.svdvals(np.linalg.solve(self._unit, fit.factors))
         return bool(spreads.min() ** 2 < NEGLIGIBLE)
 
-    def simulate(self, factors: Floats, rng: np.random.Generator) -> Floats:
-        """The cells' products for new data, with no fixed effects and a residual variance of 1.
-
-        The products are drawn from their exact distribution, without drawing each trial.
-        """
-        roots, spanned = self._roots
+    def draw_coefficients(self, fit: Fit, rng: np.random.Generator) -> Floats:
+        """Each cell's coefficients of Z for new people, in units of the residual SD."""
+        factors, fixed = fit.factors, fit.coefficients / fit.variance**0.5
         effects = rng.standard_normal((self.participants, self.columns)) @ factors[0].T
         effects = effects[self.cells.participant]
         if self.terms == 2:
             effects += rng.standard_normal(effects.shape) @ factors[1].T
-        projected = np.matvec(roots, effects) + spanned * rng.standard_normal(effects.shape)
-        remainder = rng.gamma((self.cells.trials - spanned.sum(1)) / 2, 2)  # χ², which may lack df
-        products = self.cells.products.copy()
-        products[:, -1, :-1] = products[:, :-1, -1] = np.vecmat(projected, roots)
-        products[:, -1, -1] = np.sum(projected**2, axis=1) + remainder
-        return products
-
-    @cached_property
-    def _roots(self) -> tuple[Floats, Floats]:
-        """R with R'R = Z'Z for each cell, and which of R's rows are not zero."""
-        values, vectors = np.linalg.eigh(self.cells.products[:, :-1, :-1])
-        spanned = 1.0 * (values > 1e-11 * values[:, -1:])
-        return np.sqrt(spanned * values)[:, :, None] * vectors.mT, spanned
+        return np.asarray(fixed[self.cells.session] + effects)
 
     def _search(self, problem: Problem, start: Floats) -> Fit:
         work, factors, previous = workspace(problem), start.copy(), np.inf

@@ -1,6 +1,6 @@
 """The probability that each response came from the 2HTM's detect-old state."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,33 +13,44 @@ UNSTUDIED_LEVEL, STUDIED_LEVEL = "new", "studied"
 
 
 def detection_probabilities(record: Record) -> Floats:
-    """For each category, Do·δo(k) / P(response) if it is correct for a studied item, or else 0."""
-    design = record.data.design
-    assert design  # the 2HTM cannot be fitted without one
-    levels = design.scale // 2
-    expected = record.expected.reshape(-1, design.scale)
-    detected = np.zeros(expected.shape)
-    for row, tree in enumerate(design.trees):
-        if tree.studied and expected[row].any():
+    """For each category, Do·δo(k) / P(response) if it is correct for a studied item, or else 0.
+
+    All are NaN if the design does not identify the state.
+    """
+    assert record.data.design  # the 2HTM cannot be fitted without one
+    expected = record.expected.reshape(-1, record.data.design.scale)
+    probabilities = expected / np.maximum(expected.sum(axis=1, keepdims=True), 1e-300)
+    values = {e.parameter: np.array([e.estimate]) for e in record.estimates}
+    (shares,) = detection_shares(record, values, probabilities.reshape(1, -1))
+    return np.full(len(shares), np.nan) if np.isnan(shares).any() else np.asarray(shares)
+
+
+def detection_shares(like: Record, values: Mapping[str, Floats], probabilities: Floats) -> Floats:
+    """The same for other fits of a record's model, each with a row of `probabilities`."""
+    design = like.data.design
+    assert design
+    detected = np.zeros((len(probabilities), len(design.trees), design.scale))
+    for row, (tree, filled) in enumerate(zip(design.trees, like.data.filled_trees, strict=True)):
+        if tree.studied and filled:
             cell = set(zip(design.factors, tree.levels, strict=False))
             value = {
-                e.symbol: e.estimate
-                for e in record.estimates
+                e.symbol: values[e.parameter]
+                for e in like.estimates
                 if e.strength in ("", tree.strength) and cell.issuperset(e.levels)
             }
-            delta_o = [value.get(f"delta_o{k + 1}", 1) for k in range(levels)]
-            detected[row, -levels:] = value["Do"] * np.array(delta_o)
-            detected[row] = detected[row, :: -1 if tree.stimulus == "left" else 1]
-    if np.isnan(detected).any():  # the design does not identify the state
-        return np.full(expected.size, np.nan)
-    shares = detected * expected.sum(axis=1, keepdims=True) / np.maximum(expected, 1e-300)
-    return np.minimum(shares, 1).ravel()
+            for inwards, k in enumerate(range(design.scale // 2, 0, -1)):
+                rating = inwards if tree.stimulus == "left" else -1 - inwards
+                detected[:, row, rating] = value["Do"] * value.get(f"delta_o{k}", 1)
+    return np.minimum(detected.reshape(probabilities.shape) / np.maximum(probabilities, 1e-300), 1)
 
 
 def timed_trials(
     trials: pd.DataFrame, records: list[Record], model: str, limits: Sequence[float] | None
-) -> pd.DataFrame:
-    return rt_trials(trials, [record for record in records if record.model == model], limits)
+) -> list[object]:
+    """The trials, the 2HTM's fits and the sessions' designs."""
+    fits = [record for record in records if record.model == model]
+    designs = {record.data.session: record.data.design for record in records}
+    return [rt_trials(trials, fits, limits), fits, dict(sorted(designs.items()))]
 
 
 def rt_trials(
@@ -61,4 +72,4 @@ def rt_trials(
         trials.stimulus.isin(UNSTUDIED), unstudied
     )
     columns = trials[["participant", "session", "group", "condition"]]
-    return columns.assign(strength=strength, rt=trials.rt, p_detect=p_detect)
+    return columns.assign(strength=strength, rt=trials.rt, p_detect=p_detect, category=categories)

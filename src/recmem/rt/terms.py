@@ -1,7 +1,7 @@
 """The terms of `rt ~ session * group * (strength + p_detect)` under sum contrasts."""
 
 from dataclasses import dataclass
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,10 @@ import pandas as pd
 from recmem.base.arrays import Floats, Ints
 from recmem.base.errors import InputError
 from recmem.data.design import ONLY_GROUP, levels
-from recmem.rt.mixed import Cells
+from recmem.rt.cells import Cells, cross_products, sum_coding
 
 TOLERANCE = 1e-10  # relative to the largest eigenvalue of a cross-product matrix
+MOST_COEFFICIENTS = 120  # a fit's time grows with their cube
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Terms:
     # An orthonormal basis of the coefficients that the trials determine. It is incomplete when,
     # say, one session lacks a strength.
     determined: Floats
+    cell: Ints  # of each trial
+    strength: Ints
 
     def fixed(self, without: str = "") -> Floats:
         """The fixed design without one effect's columns, reduced to independent ones."""
@@ -68,7 +71,8 @@ def model_terms(trials: pd.DataFrame) -> Terms:
     # Fixed effects differ between the sessions of groups, which the solver takes for sessions.
     count = len(sessions) * len(groups)
     cell, keys = pd.factorize(participant * count + session * len(groups) + group, sort=True)
-    products = _cross_products(trials, cell, strength, len(strengths))
+    _check_size(keys % count, count, len(strengths) + 1)
+    products = cross_products(cell, strength, trials[["p_detect", "rt"]].to_numpy(float).T)
     pooled = products.sum(0)
     q = len(pooled) - 1
     if _span(pooled[:-1, :-1]).shape[1] < q:
@@ -84,13 +88,27 @@ def model_terms(trials: pd.DataFrame) -> Terms:
         for index, own in enumerate(np.eye(count))
     ]
     names = ["intercept", *(f"strength[{level}]" for level in strengths[:-1]), "p_detect"]
-    return Terms(cells, names, _effects(sessions, groups, len(strengths)), np.hstack(determined))
+    effects = _effects(sessions, groups, len(strengths))
+    return Terms(cells, names, effects, np.hstack(determined), cell, strength)
+
+
+def _check_size(session: Ints, sessions: int, columns: int) -> None:
+    """`session` is each cell's, and tells groups apart."""
+    remedy = "If 'session' or 'group' names a column of dates, files or people, remove that key"
+    if np.bincount(session).max() < 2:
+        raise InputError(f"no two participants share a session and a group. {remedy}")
+    if sessions * columns > MOST_COEFFICIENTS:
+        raise InputError(
+            f"it would have {sessions * columns:,} fixed effects ({columns} in each of "
+            f"{sessions:,} sessions and groups), and the limit is {MOST_COEFFICIENTS}. {remedy}; "
+            "or else choose some sessions or strengths with 'keep'"
+        )
 
 
 def _effects(sessions: list[str], groups: list[str], strengths: int) -> dict[str, Effect]:
     z = np.eye(strengths + 1)
     intercept, strength, p_detect = z[:1], z[1:-1], z[-1:]
-    steps = _differences(_sum_coding(strengths) @ strength)
+    steps = _differences(sum_coding(strengths) @ strength)
     largest = "the largest difference between strengths"
     factors = {"session": sessions, "group": groups}
     everywhere, mean, _ = _across(factors, ())
@@ -134,23 +152,9 @@ def _across(factors: dict[str, list[str]], varied: tuple[str, ...]) -> list[Floa
         mean = np.full((1, n), 1 / n)
         own = (np.ones((1, n)), mean, mean)
         if name in varied:
-            own = (_sum_coding(n).T, np.eye(n) - mean, _differences(np.eye(n)))
+            own = (sum_coding(n).T, np.eye(n) - mean, _differences(np.eye(n)))
         found = [np.kron(before, matrix) for before, matrix in zip(found, own, strict=True)]
     return list(found)
-
-
-def _cross_products(trials: pd.DataFrame, cell: Ints, strength: Ints, strengths: int) -> Floats:
-    """Each cell's cross-products of [Z y], summed by strength so that Z is never built."""
-    group, groups = cell * strengths + strength, (cell.max() + 1) * strengths
-    values = (np.ones(len(trials)), trials.p_detect.to_numpy(float), trials.rt.to_numpy(float))
-    sums = np.empty((groups, 3, 3))
-    for i, j in combinations_with_replacement(range(3), 2):
-        sums[:, i, j] = sums[:, j, i] = np.bincount(group, values[i] * values[j], groups)
-    # At each strength, [Z y] is a fixed combination of 1, p_detect and rt.
-    recipe = np.zeros((strengths, 3, strengths + 2))
-    recipe[:, 0, 1:-2] = _sum_coding(strengths)
-    recipe[:, 0, 0] = recipe[:, 1, -2] = recipe[:, 2, -1] = 1
-    return (recipe.mT @ sums.reshape(-1, strengths, 3, 3) @ recipe).sum(axis=1)
 
 
 def _codes(labels: pd.Series) -> tuple[Ints, list[str]]:
@@ -158,10 +162,6 @@ def _codes(labels: pd.Series) -> tuple[Ints, list[str]]:
     names = list(map(str, np.asarray(found)))
     places = {name: place for place, name in enumerate(levels(names))}
     return np.array([places[name] for name in names], int)[codes], list(places)
-
-
-def _sum_coding(count: int) -> Floats:
-    return np.vstack([np.eye(count - 1), -np.ones((1, count - 1))])
 
 
 def _differences(rows: Floats) -> Floats:
