@@ -52,9 +52,14 @@ def rated_trials(rng, *sessions):
         for person in range(session.people):
             for labels, joint in _trees(session, 0.5 * ability[person] + 0.3 * rng.normal(), rng):
                 drawn = rng.choice(joint.size, session.trials, p=joint.ravel())
-                rows.append((f"p{person}", session.name, *labels, *np.divmod(drawn, joint.shape[1])))
+                rows.append(
+                    (f"p{person}", session.name, *labels, *np.divmod(drawn, joint.shape[1]))
+                )
     *labels, states, ratings = zip(*rows, strict=True)
-    names, sizes = ["participant", "session", "condition", "stimulus", "strength"], [*map(len, states)]
+    names, sizes = (
+        ["participant", "session", "condition", "stimulus", "strength"],
+        [*map(len, states)],
+    )
     columns = {name: np.repeat(own, sizes) for name, own in zip(names, labels, strict=True)}
     drawn = {"rating": np.concatenate(ratings) + 1, "detected": np.concatenate(states) == 0}
     return pd.DataFrame(columns | drawn)
@@ -90,7 +95,9 @@ def fitted(rated, session):
     """The trials of the RT analyses, with a stand-in for each RT, and the 2HTM's fits."""
     columns = {"group": "group"} if "group" in rated else {}
     source = Source(task=session.task, scale=2 * len(session.delta_o), columns=columns)
-    data = data_from_trials(rated.assign(rt=1000.0 + np.arange(len(rated)) % 100), source, "simulated")
+    data = data_from_trials(
+        rated.assign(rt=1000.0 + np.arange(len(rated)) % 100), source, "simulated"
+    )
     records = fit_records(Lineup((MODEL,)), data.datasets)
     return rt_trials(data.trials, records, None), records
 

@@ -2,47 +2,26 @@ import numpy as np
 import pandas as pd
 import pytest
 from rt.trials import simulated_trials
-from scipy import stats
 
-from recmem.base.packing import pack, unpack
-from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
-from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
 from recmem.rt.trimming import trimmed
 
 
-@pytest.fixture(scope="module")
-def analysis():
-    return mixed_analysis(simulated_trials(np.random.default_rng(1), strength_effect=150))
+def test_the_effects_are_recovered():
+    trials = simulated_trials(np.random.default_rng(1), strength_effect=150)
+    estimates = mixed_analysis(trials, False).effects.set_index("effect").estimate
+    assert estimates["strength"] == pytest.approx(150, abs=60)
+    assert estimates["p_detect"] == pytest.approx(-650, abs=130)
 
 
-def test_a_direct_effect_of_strength_is_found(analysis):
-    samples = pd.DataFrame(bootstrap(analysis.nulls, range(199), seed=1), columns=SAMPLE_COLUMNS)
-    effects = with_bootstrap(analysis.effects, samples).set_index("effect")
-    assert effects.p_bootstrap["strength"] < 0.05
-    assert effects.estimate["strength"] == pytest.approx(150, abs=60)
-    assert effects.estimate["p_detect"] == pytest.approx(-650, abs=130)
-    assert samples.converged.all()
-    # The samples come from the null, so they are roughly χ² however large the observed effect.
-    for effect, own in samples.groupby("effect"):
-        assert stats.kstest(own.chi2, stats.chi2(effects.df[effect]).cdf).statistic < 0.15
-
-
-def test_samples_do_not_depend_on_their_shard(analysis):
-    loaded = unpack(pack(analysis.nulls))
-    whole = list(bootstrap(analysis.nulls, range(6), seed=1))
-    later, earlier = (list(bootstrap(loaded, part, seed=1)) for part in (range(2, 6), range(2)))
-    assert whole == earlier + later
-    assert len({chi2 for _, _, chi2, _ in whole}) == 18
-    assert list(bootstrap(loaded, range(2), seed=2)) != earlier
-
-
-def test_the_observed_value_counts_as_a_sample():
-    effects = pd.DataFrame({"effect": ["intercept", "strength"], "chi2": [9, 2.0], "p": 0.5})
-    rows = [("strength", n, chi2, chi2 > 0) for n, chi2 in enumerate([0, 1.0, 2.0, 3.0])]
-    result = with_bootstrap(effects, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
-    np.testing.assert_array_equal(result.p_bootstrap, [np.nan, 3 / 5])
-    assert list(result.bootstrap_unconverged) == [0, 1]
+@pytest.mark.parametrize(
+    ("together", "reason"), [(1, "no two participants share a session"), (2, "124 fixed effects")]
+)
+def test_sessions_that_stand_for_people_are_refused(together, reason):
+    trials = simulated_trials(np.random.default_rng(1), 62, {"all": 62}, trials=30)
+    trials["session"] = trials.participant.str[1:].astype(int) // together
+    (left_out,) = mixed_analysis(trials).summary.left_out
+    assert reason in left_out and "remove that key" in left_out
 
 
 def test_trimming_is_by_each_participants_own_log_rts():

@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from rt.trials import simulated_trials
 from statsmodels.stats.anova import AnovaRM
 
+from recmem.data.design import Design, Tree
 from recmem.rt.means import describe
 from recmem.rt.settings import RtSettings
 
@@ -45,6 +46,19 @@ def test_the_anova_has_the_factors_that_the_design_crosses(trials, keep, factors
     assert list(result.anova.effect) == list(peer.index)
     np.testing.assert_allclose(result.anova.f, peer["F Value"])
     assert [remark in text for text in result.remarks["all"]] == [True] * bool(remark)
+
+
+def test_crossed_conditions_are_factors_of_their_own(trials):
+    trials = pd.concat([trials.assign(mood="sad"), trials.assign(mood="glad", rt=trials.rt**1.02)])
+    cells = [(side, mood) for side in ("high", "low") for mood in ("sad", "glad")]
+    trees = tuple(Tree("old", "", "_".join(cell), cell) for cell in cells)
+    joined = trials.assign(condition=trials.condition + "_" + trials.mood)
+    # A factor may be named like one of the columns that the analysis uses.
+    tests = describe(joined, {"all": Design("old-new", 6, trees, ("rt", "mood"))}).anova
+    factors = ["strength", "condition", "mood"]
+    peer = AnovaRM(trials, "rt", "participant", factors, aggregate_func="mean").fit().anova_table
+    assert list(tests.effect) == list(peer.index.str.replace("condition", "rt"))
+    np.testing.assert_allclose(tests.f, peer["F Value"])
 
 
 def test_a_participant_without_a_cell_is_counted(trials):

@@ -8,9 +8,10 @@ from rt.trials import simulated_trials
 from scipy import stats
 
 from recmem.kernels.compiled import kernel
+from recmem.rt.cells import Gram
 from recmem.rt.deviance import deviance, workspace
 from recmem.rt.effects import mixed_analysis
-from recmem.rt.mixed import MixedModel
+from recmem.rt.mixed import Fit, MixedModel
 from recmem.rt.terms import model_terms
 
 
@@ -123,8 +124,13 @@ def test_simulated_products_are_distributed_like_those_of_simulated_trials():
     trials = simulated_trials(rng, 3, {"a": 3, "b": 2}, trials=9).iloc[:-7]  # a cell of two trials
     factors = rng.normal(0, 0.5, (2, 4, 4))
     model = MixedModel(model_terms(trials).cells)
-    short = np.array([model.simulate(factors, rng)[:, -1] for _ in range(4000)])
-    y = rng.multivariate_normal(np.zeros(len(trials)), covariance(trials, factors), 4000)
+    fit = Fit(0, rng.normal(size=(2, 4)), factors, 4.0, True)
+    gram = Gram(model.cells.products[:, :-1, :-1])
+    short = np.array(
+        [gram.draw(model.draw_coefficients(fit, rng), rng)[:, -1] for _ in range(4000)]
+    )
+    mean = np.sum(design(trials)[0] * fit.coefficients[1 * (trials.session == "b")], axis=1) / 2
+    y = rng.multivariate_normal(mean, covariance(trials, factors), 4000)
     member = np.eye(5)[trials.groupby(["participant", "session"]).ngroup()]
     moments = np.einsum("st,tc,tq->scq", y, member, design(trials)[0])
     long = np.dstack([moments, y**2 @ member])

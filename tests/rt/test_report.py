@@ -1,11 +1,10 @@
 """From trials to the report's section, through the files that the rules pass on."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 from rt.trials import simulated_trials
+from scipy import stats
 
 from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
@@ -13,19 +12,21 @@ from recmem.presentation.blocks import Table
 from recmem.presentation.page import page
 from recmem.presentation.results import Results
 from recmem.presentation.style import rendered
-from recmem.rt.bootstrap import bootstrap
 from recmem.rt.effects import mixed_analysis
 from recmem.rt.figure import draw_rt_by_state
 from recmem.rt.means import describe
-from recmem.rt.section import rt_section
+from recmem.rt.section import rt_finding, rt_section
 from recmem.rt.settings import RtSettings
-from recmem.rt.significance import SAMPLE_COLUMNS, with_bootstrap
+from recmem.rt.significance import effect_tables
 from recmem.tidy import read_csv, write_csv
 
 NOTE = "Simulated data."
+LINEUP = Lineup((Recipe("2htm", "2htm"),))
 
 
 def report(trials, folder, samples=0, has_p_detect=True):
+    """Quantiles of χ² stand in for the bootstrap's samples, since p_detect is known here."""
+
     def saved(table):
         write_csv(table, path := folder / "table.csv")
         return read_csv(path)
@@ -33,16 +34,21 @@ def report(trials, folder, samples=0, has_p_detect=True):
     trials = saved(trials)
     own = describe(trials)
     tables = {"rt_means": saved(own.means), "rt_anova": saved(own.anova), "rt_remarks": own.remarks}
+    tables["rt_states"] = saved(own.states)
     (png := folder / "figure.png").write_bytes(
-        rendered(draw_rt_by_state, NOTE, states=saved(own.states))[0]
+        rendered(draw_rt_by_state, NOTE, states=tables["rt_states"])[0]
     )
     if has_p_detect:
         analysis = mixed_analysis(trials)
-        rows = bootstrap(analysis.nulls, range(samples), seed=1) if analysis.nulls else []
-        effects = with_bootstrap(analysis.effects, pd.DataFrame(rows, columns=SAMPLE_COLUMNS))
+        rows = [
+            (fit, row.effect, n, stats.chi2.isf(n / (samples + 1), row.df), True)
+            for fit in analysis.summary.fit[analysis.summary.left_out.isna()]
+            for row in analysis.effects.query("df > 0").itertuples()
+            for n in range(1, samples + 1)
+        ]
+        effects = effect_tables(analysis.effects, rows)[0]
         tables |= {"rt_effects": saved(effects), "rt_model": saved(analysis.summary)}
-    lineup = Lineup((Recipe("2htm", "2htm"),))
-    results = Results(tables, {"figure7_rt": png}, lineup, {"rt": RtSettings()}, note=NOTE)
+    results = Results(tables, {"figure7_rt": png}, LINEUP, {"rt": RtSettings()}, note=NOTE)
     section = rt_section(results)
     assert all(NOTE in block.note for block in section.blocks if isinstance(block, Table))
     lines = page("Test", [section]).splitlines()
@@ -55,24 +61,58 @@ def trials():
 
 
 @pytest.mark.parametrize(
-    ("effect", "verdict"), [(0, "does not establish it"), (500, "speaks against conditional")]
+    ("effect", "verdict"), [(0, "does not establish it"), (500, "speaks against the model")]
 )
 def test_the_verdict_follows_the_truth(effect, verdict, tmp_path):
     page = report(simulated_trials(np.random.default_rng(2), strength_effect=effect), tmp_path, 39)
     assert verdict in page
-    assert "from 39 parametric-bootstrap samples" in page
+    assert "from 39 bootstrap samples" in page
     assert "no support for discrete states" in page
 
 
 def test_a_disagreement_with_the_trimmed_fit_is_named(trials, tmp_path):
     trials.loc[trials.p_detect.nlargest(3).index, "rt"] = 200_000
-    assert "detection probability is significant after trimming" in report(trials, tmp_path)
+    assert "without outlying RTs the effect is significant" in report(trials, tmp_path, 39)
+
+
+def finding(samples=500, **changes):
+    """Each effect's bootstrap p, with all trials and trimmed. Every χ² p is significant."""
+    p = {"strength": (0.4, 0.4), "p_detect": (0.002, 0.002), "group:strength": (0.5, 0.5)} | changes
+    effects = pd.DataFrame(p, ["p_bootstrap", "p_bootstrap_trimmed"]).T.dropna()
+    same = {"p": 1e-9, "df": 2, "bootstrap_samples": samples}
+    same["estimate"] = np.where(effects.index == "p_detect", -600, 80)
+    effects = effects.assign(**same, **{f"{name}_trimmed": own for name, own in same.items()})
+    return rt_finding(Results({"rt_effects": effects.reset_index(names="effect")}, {}, LINEUP, {}))
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({}, "600 ms faster than others (bootstrap p = .002). Beyond that, study strength had no"),
+        ({"p_detect": (0.3, 0.3)}, "not significantly faster or slower"),
+        ({"strength": (0.04, 0.01)}, "differed by up to 80 ms"),
+        ({"strength": (0.04, 0.2)}, "the effect is not significant (bootstrap p = .200), so it is"),
+        ({"strength": (0.2, 0.04)}, "the effect is significant (bootstrap p = .040), so it is"),
+        ({"group:strength": (0.03, 0.03)}, "no significant overall effect"),
+        ({"group:strength": (0.004, 0.004)}, "depended on the group"),
+        ({"strength": (np.nan, np.nan)}, "cannot test whether study strength matters"),
+    ],
+)
+def test_the_finding_rests_on_the_bootstrap_alone(changes, words):
+    text = finding(**changes)
+    assert words in text and text.count(". ") == 1
+    assert ("unsettled" in text) == ("so it is" in words)
+
+
+def test_there_is_no_finding_without_the_bootstrap(trials, tmp_path):
+    assert finding(samples=19) == rt_finding(Results({}, {}, LINEUP, {})) == ""
+    assert "No conclusion is drawn" in report(trials, tmp_path)
 
 
 DEGENERATE = {
     "no trial has a response time": lambda t: t.iloc[:0],
     "needs at least two participants": lambda t: t[t.participant == "p1"],
-    "two participants with response times and p_detect": lambda t: t.assign(p_detect=np.nan),
+    "identified 2htm fit": lambda t: t.assign(p_detect=np.nan),
     "p_detect does not vary": lambda t: t.assign(p_detect=0.3 * (t.strength != "new")),
     "response times do not vary": lambda t: t.assign(rt=500),
     "one strength only": lambda t: t[t.strength == "weak"],
@@ -95,18 +135,18 @@ def test_what_cannot_be_computed_is_explained(trials, reason, tmp_path):
 
 def test_without_detection_probabilities_the_anova_remains(trials, tmp_path):
     page = report(trials.assign(p_detect=np.nan), tmp_path, has_p_detect=False)
-    assert "effect of study strength was significant, F(" in page
+    assert "ANOVA of participants" in page and "Study strength" in page
     assert "(Table 2) are left out" in page
-    assert re.search(r"η²G = \.\d\d, η²p = \.\d\d", page)
 
 
 def test_a_session_for_each_person_is_cut_short_in_the_figure(trials, tmp_path):
     page = report(trials.assign(session=trials.participant), tmp_path, has_p_detect=False)
     assert "Only the first 8 of 10 sessions are shown" in page
+    assert page.count("There is no ANOVA") == 1
 
 
 def test_labels_stay_text(trials, tmp_path):
     labels = {"word": "<b>", "picture": "007", "weak": "=1+1", "strong": "50%_$", "new": "NA"}
     page = report(trials.replace(labels), tmp_path)
-    for text in ("In session &lt;b&gt;,", "In session 007,", "(=1+1)", "(50%_$)", "(NA)"):
-        assert text in page
+    for text in ("&lt;b&gt;", "007", "=1+1", "50%_$", "NA"):
+        assert f">{text}</t" in page

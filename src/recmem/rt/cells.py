@@ -54,12 +54,14 @@ class Gram:
         self._roots = np.sqrt(self._spanned * values)[:, :, None] * vectors.mT  # R'R = W'W
 
     def draw(self, coefficients: Floats, rng: np.random.Generator) -> Floats:
-        """The products of [W y], exactly as if y were W · coefficients plus standard normal noise."""
+        """The products of [W y], where y is W · coefficients plus standard normal noise."""
         noise = self._spanned * rng.standard_normal(coefficients.shape)
         projected = np.matvec(self._roots, coefficients) + noise
         df = np.maximum(self._gram[:, 0, 0] - self._spanned.sum(1), 0)
         products = np.empty(np.add(self._gram.shape, (0, 1, 1)))
         products[:, :-1, :-1] = self._gram
         products[:, -1, :-1] = products[:, :-1, -1] = np.vecmat(projected, self._roots)
-        products[:, -1, -1] = np.sum(projected**2, axis=1) + rng.gamma(df / 2, 2)  # χ², even of 0 df
+        products[:, -1, -1] = np.sum(projected**2, axis=1) + rng.gamma(
+            df / 2, 2
+        )  # χ², even of 0 df
         return products

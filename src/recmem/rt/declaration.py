@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from recmem.rt.settings import RtSettings
 from recmem.steps import costs
-from recmem.steps.cutting import by_replicates
+from recmem.steps.cutting import LONGEST_SECONDS, by_replicates
 from recmem.steps.declaration import (
     ENGINE_MB,
     TABLE_MB,
@@ -17,6 +17,9 @@ from recmem.steps.declaration import (
     tables,
 )
 from recmem.steps.loaded_study import LoadedStudy
+
+TESTS_SECONDS = 2e-4  # the mixed models of one bootstrap sample, per data set
+FEWEST_PER_JOB = 10  # each job first fits the generating models, at the cost of a sample
 
 
 def _cost(megabytes: float, per_million_trials: float) -> Callable[[LoadedStudy], Cost]:
@@ -32,6 +35,21 @@ def _trials(study: LoadedStudy) -> Arguments:
     return {"trials": study.index.trials, "model": model, "limits": own.range}
 
 
+def _sample_seconds(study: LoadedStudy) -> float:
+    refits = len(study.index.counts) * costs.quick_fit_seconds(study.index.size)
+    return refits + len(study.datasets) * TESTS_SECONDS
+
+
+def _shards(study: LoadedStudy) -> dict[str, Arguments]:
+    own, affordable = study.settings.rt, int(LONGEST_SECONDS / _sample_seconds(study))
+    return by_replicates(study, own.bootstrap, min(own.shard_size, max(affordable, FEWEST_PER_JOB)))
+
+
+def _bootstrap_cost(study: LoadedStudy) -> Cost:
+    samples = study.settings.rt.bootstrap + len(_shards(study))
+    return Cost(samples * _sample_seconds(study), costs.pooled(study, ENGINE_MB).megabytes)
+
+
 ANALYSIS = Declaration(
     "rt",
     "Response times",
@@ -42,7 +60,7 @@ ANALYSIS = Declaration(
         Step(
             "rt_trials",
             "recmem.rt.states:timed_trials",
-            tables("rt_trials"),
+            (*tables("rt_trials"), "work/rt_fits.msgpack", "work/rt_designs.msgpack"),
             needs=("records",),
             arguments=_trials,
             unless=lambda study: "" if study.index.trials else "it has no response times",
@@ -54,7 +72,7 @@ ANALYSIS = Declaration(
             (*tables("rt_means", "rt_states", "rt_anova"), "work/report/rt_remarks.msgpack"),
             "Mean response times in ms, by strength and condition (rt_means) and by participant "
             "and state (rt_states), and their repeated-measures ANOVA (rt_anova).",
-            needs=("trials=rt_trials",),
+            needs=("trials=rt_trials", "designs=rt_designs"),
             cost=_cost(TABLE_MB, 150),
         ),
         Step(
@@ -68,11 +86,12 @@ ANALYSIS = Declaration(
         ),
         Step(
             "rt_bootstrap",
-            "recmem.rt.bootstrap:shard",
+            "recmem.rt.bootstrap:bootstrap",
             ("work/rt_samples/{part}.msgpack",),
-            needs=("nulls=rt_nulls",),
-            parts=lambda s: by_replicates(s, s.settings.rt.bootstrap, s.settings.rt.shard_size),
-            cost=lambda s: Cost(s.settings.rt.bootstrap * len(s.datasets) * 3e-4, ENGINE_MB),
+            needs=("nulls=rt_nulls", "records=rt_fits"),
+            arguments=lambda s: {"recipe": s.lineup.recipes[s.lineup.threshold_model]},
+            parts=_shards,
+            cost=_bootstrap_cost,
         ),
         Step(
             "rt_effects",
@@ -84,7 +103,7 @@ ANALYSIS = Declaration(
         ),
         Step(
             "rt_table",
-            "recmem.rt.section:table2_files",
+            "recmem.rt.tables:table2_files",
             paper_tables("table2"),
             "Table 2. The mixed model of response times. The 2HTM predicts no effect of study "
             "strength once the probability of detection is controlled for.",

@@ -49,7 +49,9 @@ def mixed_analysis(trials: pd.DataFrame, trimmed_fit: bool = True) -> MixedAnaly
     """
     labels = dict.fromkeys(["participant", "session", "group", "strength"], "category")
     trials = trials.assign(participant=person_names(trials), group=trials.get("group", ONLY_GROUP))
-    trials = trials[[*labels, "p_detect", "rt", *{"category"} & set(trials)]].astype(labels).dropna()
+    trials = (
+        trials[[*labels, "p_detect", "rt", *{"category"} & set(trials)]].astype(labels).dropna()
+    )
     fits = {"all": _analysis(trials, "all")}
     effects = fits["all"].effects
     if trimmed_fit and len(effects):

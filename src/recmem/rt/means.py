@@ -1,14 +1,16 @@
 """Mean response times by strength, condition and state, and the ANOVA on them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from recmem.data.design import ONLY_GROUP, PERSON, WHO, levels
+from recmem.data.design import ONLY_GROUP, PERSON, WHO, Design, levels
 from recmem.stats.anova import COLUMNS, anova
 
 DETECTED = 0.5  # a response with a higher p_detect counts as coming from the detect-old state
+COLUMN = "\n"  # keeps a factor's name from the file apart from the names used here
 
 
 @dataclass(frozen=True)
@@ -19,14 +21,15 @@ class Description:
     remarks: dict[str, list[str]]  # by session: what its ANOVA leaves out, and why
 
 
-def mean_tables(trials: pd.DataFrame) -> list[object]:
-    return list(vars(describe(trials)).values())
+def mean_tables(trials: pd.DataFrame, designs: Mapping[str, Design]) -> list[object]:
+    return list(vars(describe(trials, designs)).values())
 
 
-def describe(trials: pd.DataFrame) -> Description:
+def describe(trials: pd.DataFrame, designs: Mapping[str, Design] | None = None) -> Description:
     """`trials` has the columns participant, session, condition, strength, p_detect and rt.
 
-    With a column `group`, the groups are a factor too.
+    With a column `group`, the groups are a factor too. A session's design lets its ANOVA take
+    crossed conditions apart.
     """
     trials = trials.assign(group=trials.get("group", ONLY_GROUP))
     keys = [trials[key] for key in (*WHO, "condition", "strength")]
@@ -48,7 +51,9 @@ def describe(trials: pd.DataFrame) -> Description:
 
     tests, remarks = [], {}
     for session in order["session"]:
-        result, remarks[session] = _session_anova(sums[sums.session == session])
+        result, remarks[session] = _session_anova(
+            sums[sums.session == session], (designs or {}).get(session)
+        )
         tests += [{"session": session} | row for row in result.to_dict("records")]
     return Description(
         ordered(_group_means(sums), ["session", "group", "condition", "strength"]),
@@ -85,7 +90,7 @@ def _state_means(sums: pd.DataFrame) -> pd.DataFrame:
     return _own_means(pd.concat([sums.assign(state="any"), split]), ["strength", "state"])
 
 
-def _session_anova(sums: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def _session_anova(sums: pd.DataFrame, design: Design | None) -> tuple[pd.DataFrame, list[str]]:
     factors = [name for name in ("strength", "condition") if sums[name].nunique() > 1]
     remarks = []
     if len(factors) == 2 and _people(_complete_means(sums, factors)) < 2:
@@ -102,13 +107,27 @@ def _session_anova(sums: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         reason = "it needs two participants" + " of one group" * (sums.group.nunique() > 1)
         reason += " with response times" + "".join(f" at every {name}" for name in factors[:1])
         return pd.DataFrame(), [f"There is no ANOVA: {reason}."]
+    if design and "condition" in factors and (apart := _taken_apart(means.condition, design)):
+        means, factors = means.assign(**apart), [*factors[:-1], *apart]
     result = anova(means, "rt", "participant", factors, "group" if groups > 1 else None)
+    result["effect"] = result.effect.str.replace(COLUMN, "")
     if not (result.mse > 1e-12 * means.rt.abs().mean() ** 2).all():
         return pd.DataFrame(), ["There is no ANOVA: the effects do not vary between participants."]
     if people < everyone:
         lacking = f"{everyone - people} of {everyone} participants"
         remarks.append(f"The ANOVA omits {lacking} for lack of response times in some cell.")
     return result.assign(participants=people), remarks
+
+
+def _taken_apart(conditions: pd.Series, design: Design) -> dict[str, pd.Series]:
+    """Each factor's levels, if there are several factors and the conditions cross them fully."""
+    columns = {
+        COLUMN + factor: conditions.map({tree.condition: tree.levels[i] for tree in design.trees})
+        for i, factor in enumerate(design.factors)
+    }
+    columns = {name: own for name, own in columns.items() if own.nunique() > 1}
+    crossed = np.prod([own.nunique() for own in columns.values()]) == conditions.nunique()
+    return columns if crossed and len(design.factors) > 1 else {}
 
 
 def _people(table: pd.DataFrame) -> int:

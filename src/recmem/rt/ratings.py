@@ -30,7 +30,7 @@ class Ratings:
 
 
 class Raters:
-    """The generating 2HTMs. Their data sets' categories are laid end to end, here and in samples."""
+    """The generating 2HTMs. All their categories are laid end to end, here and in samples."""
 
     def __init__(self, recipe: Recipe, records: Sequence[Record]) -> None:
         datasets = [record.data for record in records]

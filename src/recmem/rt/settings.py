@@ -17,7 +17,7 @@ class RtSettings(Settings):
     bootstrap: NonNegativeInt = Field(
         default=500, le=MOST_REPLICATES, description="Bootstrap samples per effect; 0 for none."
     )
-    shard_size: PositiveInt = Field(default=250, description="Bootstrap samples per job.")
+    shard_size: PositiveInt = Field(default=250, description="Most bootstrap samples per job.")
     trimmed_fit: bool = Field(
         default=True, description="Show a fit without outlying RTs beside Table 2."
     )

@@ -20,7 +20,7 @@ def effect_tables(tests: pd.DataFrame, rows: list[Any]) -> tuple[pd.DataFrame, p
 
 def with_bootstrap(effects: pd.DataFrame, samples: pd.DataFrame, suffix: str = "") -> pd.DataFrame:
     """Add p = (1 + hits) / (1 + samples), where a hit is a sample's χ² at least the observed."""
-    observed = samples.effect.map(effects.set_index("effect")["chi2" + suffix])
+    observed = samples.effect.map(effects.set_index("effect")["chi2" + suffix]).astype(float)
     tally = pd.DataFrame(
         {"hits": samples.chi2 >= observed, "samples": 1, "failed": ~samples.converged.astype(bool)}
     )
