@@ -25,16 +25,15 @@ from recmem.rt.ratings import Raters
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from rt.ratings import MODEL, PICTURE, SPARSE, WORD, fitted, rated_trials, with_times
 
-SEED, ALPHA = 1, 0.05
+SEED, ALPHA = 2, 0.05  # the method was developed on other seeds
 SAMPLES = [f"sample{number}" for number in range(4)]
 SIX = replace(WORD, task="old-new", people=40, trials=40, g={"one": 0.45}, dn=0.35)
 DESIGNS = {"word": (WORD,), "sparse": (SPARSE,), "example": (WORD, PICTURE), "groups": (SIX,)}
-# Each truth's RTs. The first is tried three times in every study, and one of the others in turn.
 TRUTHS = {
     "state alone": {},
+    "100 ms of strength": {"direct": 100},
     "state alone, with outliers": {"outliers": 0.002},
     "no effect of state": {"detection": 0},
-    "100 ms of strength": {"direct": 100},
 }
 
 
@@ -47,8 +46,8 @@ def statistics(design, study):
     trials, records = fitted(rated, sessions[0])
     raters = Raters(MODEL, records)
     ratings = raters.sample([rng])
-    null, *others = TRUTHS
-    for truth in [null] * 3 + [others[study % len(others)]]:
+    null, direct, *others = TRUTHS
+    for truth in [null, null, null, direct, others[study % len(others)]]:
         timed = with_times(rng, trials, rated.detected, **TRUTHS[truth])
         analysis = mixed_analysis(timed, trimmed_fit="outliers" in truth)
         effects = analysis.effects.set_index("effect")

@@ -21,6 +21,7 @@ from recmem.simulation.replicates import Replicates
 
 Sample = tuple[str, str, int, float, bool]  # fit, effect, number, χ², whether every fit converged
 COUNTS_AT_ONCE = 250_000  # bounds the memory of a batch of refits
+LEAST_RELIABILITY = 0.5
 RIDGE = 1e-9  # makes the slope 0, and not 0/0, in a session whose p_detect happens to be all 0
 
 
@@ -74,6 +75,10 @@ class Tests:
             effect: self._model.fit(fixed, [self._model.near(factors)], products)
             for effect, (fixed, factors) in nulls.reduced.items()
         }
+        # Under conditional independence strength affects nobody. The slopes by which it seems to
+        # are errors in p_detect, which each sample makes anew and would otherwise have twice.
+        if "strength" in self._generators:
+            self._generators["strength"].factors[:, 1:-1] = 0
 
     def sample(
         self, counts: Floats, p_detect: Floats, rng: np.random.Generator
@@ -81,9 +86,13 @@ class Tests:
         """Each effect's χ², and whether both of its fits converged."""
         model, full_design = self._model, self._nulls.full
         columns = np.array([self._generating, p_detect[self._categories]])
-        gram = Gram(cross_products(*self._labels, columns, counts[self._categories] * self._share))
+        design = cross_products(*self._labels, columns, counts[self._categories] * self._share)
+        gram, reliability = Gram(design), _reliability(design)
         for effect, (fixed, factors) in self._nulls.reduced.items():
             coefficients = model.draw_coefficients(self._generators[effect], rng)
+            # The generating p_detect is an estimate too, if a better one. Allowing for as much
+            # noise in it as in this sample's errs on the side of not rejecting.
+            coefficients[:, -1] /= reliability
             # RTs have no slope on the estimated p_detect, and the test does not see the true one.
             products = gram.draw(np.pad(coefficients, ((0, 0), (0, 1))), rng)
             products = np.delete(np.delete(products, -3, axis=1), -3, axis=2)
@@ -94,3 +103,11 @@ class Tests:
                 full = model.fit(full_design, [reduced.factors], products)
             chi2 = max(reduced.deviance - full.deviance, 0.0)
             yield effect, chi2, reduced.converged and full.converged
+
+
+def _reliability(design: Floats) -> float:
+    """The slope of the true p_detect on the estimated one, within cells and beyond strength."""
+    within = np.sum(design - design[:, :, :1] * design[:, :1] / design[:, :1, :1], axis=0)
+    others = [*range(1, len(within) - 2), -1]
+    slopes = np.linalg.lstsq(within[np.ix_(others, others)], within[others, -2])[0]
+    return float(np.clip(slopes[-1], LEAST_RELIABILITY, 1))
