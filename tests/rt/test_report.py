@@ -82,7 +82,9 @@ def finding(samples=500, **changes):
     same = {"p": 1e-9, "df": 2, "bootstrap_samples": samples}
     same["estimate"] = np.where(effects.index == "p_detect", -600, 80)
     effects = effects.assign(**same, **{f"{name}_trimmed": own for name, own in same.items()})
-    return rt_finding(Results({"rt_effects": effects.reset_index(names="effect")}, {}, LINEUP, {}))
+    means = pd.DataFrame({"strength": ["new", "weak", "strong"]})
+    tables = {"rt_effects": effects.reset_index(names="effect"), "rt_means": means}
+    return rt_finding(Results(tables, {}, LINEUP, {}))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +92,7 @@ def finding(samples=500, **changes):
     [
         ({}, "600 ms faster than others (bootstrap p = .002). Beyond that, study strength had no"),
         ({"p_detect": (0.3, 0.3)}, "not significantly faster or slower"),
-        ({"strength": (0.04, 0.01)}, "differed by up to 80 ms"),
+        ({"strength": (0.04, 0.01)}, "up to 80 ms between new, weak and strong items"),
         ({"strength": (0.04, 0.2)}, "the effect is not significant (bootstrap p = .200), so it is"),
         ({"strength": (0.2, 0.04)}, "the effect is significant (bootstrap p = .040), so it is"),
         ({"group:strength": (0.03, 0.03)}, "no significant overall effect"),

@@ -6,7 +6,7 @@ import pandas as pd
 STRENGTHS = ("new", "weak", "strong")
 
 
-def simulated_trials(rng, people=33, sessions=None, trials=300, strength_effect=0.0, skewed=False):
+def simulated_trials(rng, people=33, sessions=None, trials=300, strength_effect=0.0):
     """Trials that follow the mixed model. `sessions` gives how many of the people took each one.
 
     `strength_effect` is how much faster strong trials are than new ones at equal p_detect, in ms.
@@ -24,7 +24,7 @@ def simulated_trials(rng, people=33, sessions=None, trials=300, strength_effect=
         effects = (own[:size] + rng.normal(size=(size, 4)) @ mixing * [200, 30, 30, 120])[person]
         coding = np.array([[1, 0], [0, 1], [-1, -1]])[strength]
         z = np.column_stack([np.ones(len(person)), coding, p_detect])
-        noise = rng.gamma(2, 450, len(person)) - 900 if skewed else rng.normal(0, 600, len(person))
+        noise = rng.normal(0, 600, len(person))
         mean = 3000 - 400 * index - 650 * p_detect - strength_effect * strength / 2
         columns = {
             "participant": np.array([f"p{number}" for number in range(size)])[person],

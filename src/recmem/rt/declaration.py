@@ -18,7 +18,7 @@ from recmem.steps.declaration import (
 )
 from recmem.steps.loaded_study import LoadedStudy
 
-TESTS_SECONDS = 2e-4  # the mixed models of one bootstrap sample, per data set
+TESTS_SECONDS = 1.3e-4  # the mixed models of one bootstrap sample, per data set
 FEWEST_PER_JOB = 10  # each job first fits the generating models, at the cost of a sample
 
 

@@ -25,6 +25,7 @@ ALPHA = 0.05
 # Shared among the interactions with strength, so that they add little to the finding's error rate.
 INTERACTIONS_ALPHA = 0.01
 FEWEST_SAMPLES = 20  # with fewer, no p is below ALPHA
+LEVELS_NAMED = 4
 CAVEAT = (
     "An effect of detection probability is by itself no support for discrete states: RTs that "
     "depend on confidence alone, as they may under the UVSD, produce it too."
@@ -46,7 +47,7 @@ def rt_finding(results: Results) -> str:
             f"{responses} {size} than others ({_p(detection)}){_unsettled(detection, trimmed)}."
         )
     if "strength" in tests:
-        sentences.append(_strength_sentence(tests, trimmed))
+        sentences.append(_strength_sentence(tests, trimmed, results.tables["rt_means"]))
     elif sentences:
         sentences.append("The design cannot test whether study strength matters beyond that.")
     return " ".join(sentences)
@@ -98,7 +99,7 @@ def missing_times(exclusions: pd.DataFrame) -> list[str]:
     return [text]
 
 
-def _strength_sentence(tests: dict[str, Any], trimmed: dict[str, Any]) -> str:
+def _strength_sentence(tests: dict[str, Any], trimmed: dict[str, Any], means: pd.DataFrame) -> str:
     strength = tests["strength"]
     interactions = [row for name, row in tests.items() if name.endswith(":strength")]
     level = INTERACTIONS_ALPHA / max(len(interactions), 1)
@@ -106,11 +107,12 @@ def _strength_sentence(tests: dict[str, Any], trimmed: dict[str, Any]) -> str:
         "which speaks against the model unless detecting a new item and guessing differ in speed"
     )
     if _significant(strength):
-        # Unstudied items are a level of strength, and may be one of only two.
+        levels = list(means.strength.unique())
+        between = f"{apa.listing(levels)} items" if len(levels) <= LEVELS_NAMED else "strengths"
         return (
             f"Beyond that, RTs differed by {'up to ' * (strength.df > 1)}"
-            f"{apa.decimal(strength.estimate, 0)} ms with whether or how strongly an item was "
-            f"studied ({_p(strength)}), {against}{_unsettled(strength, trimmed)}."
+            f"{apa.decimal(strength.estimate, 0)} ms between {between} ({_p(strength)}), "
+            f"{against}{_unsettled(strength, trimmed)}."
         )
     if found := [row for row in interactions if row.p_bootstrap < level]:
         row = min(found, key=lambda row: row.p_bootstrap)
