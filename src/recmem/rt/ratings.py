@@ -72,7 +72,7 @@ def shrunk_counts(datasets: Sequence[DataSet]) -> list[Floats]:
     peers = defaultdict(list)
     for data in datasets:
         peers[data.session, data.group].append(data)
-    found = {}
+    found: dict[DataSet, Floats] = {}
     for own in peers.values():
         counts = np.array([data.counts for data in own], float)
         trees = counts.reshape(len(own), len(own[0].filled_trees), -1)
