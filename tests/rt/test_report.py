@@ -72,7 +72,7 @@ def test_the_verdict_follows_the_truth(effect, verdict, tmp_path):
 
 def test_a_disagreement_with_the_trimmed_fit_is_named(trials, tmp_path):
     trials.loc[trials.p_detect.nlargest(3).index, "rt"] = 200_000
-    assert "without outlying RTs the effect is significant" in report(trials, tmp_path, 39)
+    assert "without outlying times the effect is significant" in report(trials, tmp_path, 39)
 
 
 def finding(samples=500, **changes):

@@ -110,7 +110,7 @@ def _strength_sentence(tests: dict[str, Any], trimmed: dict[str, Any], means: pd
         levels = list(means.strength.unique())
         between = f"{apa.listing(levels)} items" if len(levels) <= LEVELS_NAMED else "strengths"
         return (
-            f"Beyond that, RTs differed by {'up to ' * (strength.df > 1)}"
+            f"Beyond that, response times differed by {'up to ' * (strength.df > 1)}"
             f"{apa.decimal(strength.estimate, 0)} ms between {between} ({_p(strength)}), "
             f"{against}{_unsettled(strength, trimmed)}."
         )
@@ -118,13 +118,13 @@ def _strength_sentence(tests: dict[str, Any], trimmed: dict[str, Any], means: pd
         row = min(found, key=lambda row: row.p_bootstrap)
         factors = apa.listing(row.effect.split(":")[:-1])
         return (
-            f"Beyond that, the effect of study strength on RTs depended on the {factors} "
+            f"Beyond that, the effect of study strength on speed depended on the {factors} "
             f"({_p(row)}), {against}{_unsettled(row, trimmed)}."
         )
     outcome = ", which agrees with the model but does not establish it"
     return (
         f"Beyond that, study strength had no significant {'overall ' * bool(interactions)}effect "
-        f"on RTs ({_p(strength)}){_unsettled(strength, trimmed) or outcome}."
+        f"on speed ({_p(strength)}){_unsettled(strength, trimmed) or outcome}."
     )
 
 
@@ -138,7 +138,7 @@ def _unsettled(row: Any, trimmed: dict[str, Any]) -> str:
         change = "changes its sign"
     else:
         return ""
-    return f"; without outlying RTs the effect {change} ({_p(other)}), so it is unsettled"
+    return f"; without outlying times the effect {change} ({_p(other)}), so it is unsettled"
 
 
 def _model_blocks(results: Results, trials: int) -> Iterator[Block]:
