@@ -1,6 +1,7 @@
 """Numbers as APA style prints them."""
 
 import math
+from collections.abc import Iterable
 
 MISSING = "–"
 
@@ -27,6 +28,18 @@ def p_cell(p: float) -> str:
 
 def p_value(p: float) -> str:
     return "p < .001" if p < 0.001 else f"p = {fraction(p, 3)}"
+
+
+def p_range(values: Iterable[float], significant: bool) -> str:
+    """One p, or the bound that holds for several: from above if they are significant."""
+    least, most = min(values := list(values)), max(values)
+    if least == most or most < 0.001:
+        return p_value(most)
+    return f"p ≤ {fraction(most, 3)}" if significant else f"p ≥ {fraction(least, 3)}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}{'s' * int(number != 1)}"
 
 
 def f_test(f: float, df_effect: float, df_error: float, p: float) -> str:

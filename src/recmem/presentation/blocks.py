@@ -1,6 +1,6 @@
 """The parts of a report. All text in them is plain: each format escapes it in its own way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +28,38 @@ class Picture:
     png: Path
 
 
-Block = str | list[Any] | Table | Picture  # a paragraph, a bulleted list, a table or a figure
+@dataclass(frozen=True)
+class Lines:
+    """To be copied into a study file."""
+
+    text: str
+
+
+Block = str | list[Any] | Table | Picture | Lines  # text is a paragraph, and a list has bullets
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: list[Block]
+    gist: str = ""  # a few words on what it holds, which show while it is folded
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What an analysis puts on the first screen. It has room for few words and one picture."""
+
+    answer: list[Block] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    design: dict[str, str] = field(default_factory=dict)  # facts by their labels
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """An analysis's sentences in the Methods, about what was really run, and what they cite."""
+
+    text: str = ""
+    references: tuple[str, ...] = ()

@@ -27,6 +27,10 @@ class Results:
     def families(self) -> dict[str, str]:
         return self.lineup.families
 
+    @property
+    def sessions(self) -> list[str]:
+        return list(self.tables["goodness_of_fit"].session.unique())
+
     def why_not(self, table: str) -> str:
         """The reason that a table is missing, such as "the study has no data"."""
         return getattr(self.tables, "left_out", {}).get(table, "")

@@ -18,6 +18,11 @@ def model_name(name: str) -> str:
     return ACRONYMS.sub(lambda match: match[0].upper(), name).replace("2HTM-dn0", "2HTM-Dn0")
 
 
+def the_model(name: str) -> str:
+    """As a sentence names it: "the UVSD", but "the model source"."""
+    return f"the {'model ' * (model_name(name) == name)}{model_name(name)}"
+
+
 def symbol_name(symbol: str) -> str:
     """A built-in model's symbol as the paper writes it: `delta_o` is δo and `c` is τ."""
     greek = re.sub("|".join(GREEK), lambda match: GREEK[match[0]], symbol).replace("_", "")

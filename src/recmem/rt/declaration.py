@@ -56,6 +56,8 @@ ANALYSIS = Declaration(
     settings=RtSettings,
     in_config=True,
     sections=("recmem.rt.section:rt_section",),
+    leads=("recmem.rt.outline:rt_lead",),
+    methods=("recmem.rt.outline:rt_method",),
     steps=(
         Step(
             "rt_trials",

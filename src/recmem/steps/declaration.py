@@ -63,7 +63,8 @@ class Declaration:
     title: str
     steps: tuple[Step, ...]
     sections: tuple[str, ...] = ()  # functions from the results to a section of the report
-    leads: tuple[str, ...] = ()  # the same, for the top of the report
+    leads: tuple[str, ...] = ()  # the same, to a `Lead` for its first screen
+    methods: tuple[str, ...] = ()  # the same, to a `Method` for its Methods and references
     settings: type[Settings] | None = None
     default: Literal["on", "off", "always"] = "always"  # `false` switches off all but the last
     in_config: bool = False  # whether config.yaml may hold its settings for all studies

@@ -5,13 +5,14 @@ from importlib import import_module
 from recmem.steps.declaration import Declaration
 
 FOLDERS = (
-    "analyses.effects",
+    "analyses.inputs",
     "analyses.roc",
+    "analyses.effects",
     "analyses.fits",
     "analyses.population",
     "analyses.verdict",
-    "analyses.fia",
     "analyses.comparison",
+    "analyses.fia",
     "analyses.aggregate",
     "analyses.nml",
     "analyses.mimicry",
@@ -20,7 +21,6 @@ FOLDERS = (
     "analyses.bootstrap",
     "analyses.power",
     "analyses.planning",
-    "analyses.inputs",
     "analyses.report",
 )
 ANALYSES: tuple[Declaration, ...] = tuple(

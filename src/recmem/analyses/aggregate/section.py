@@ -1,6 +1,5 @@
 """Writes the report's section on the summed counts."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -10,17 +9,18 @@ from recmem.fitting.records import GROUPS, NOT_IDENTIFIED, ORDER, SPARSE
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section, Table
 from recmem.presentation.results import Results
+from recmem.presentation.sessions import said_once
 from recmem.presentation.shown import not_shown, shown
 from recmem.presentation.tables import by_session, doubts_note, marked
 from recmem.presentation.terms import (
-    in_group,
-    in_session,
     model_name,
     symbol_name,
+    the_model,
     ties_name,
     with_labels,
 )
 from recmem.stats.choice import ALPHA
+from recmem.stats.multiplicity import holm
 
 NO_CONCLUSION = (
     "Summing treats everyone as alike. Where people differ, these standard errors and intervals "
@@ -41,28 +41,37 @@ def aggregate_section(results: Results) -> Section:
     fits, tests = results.tables["aggregate"], results.tables["aggregate_tests"]
     has_individuals = fits.participants.max() > 1
     blocks: list[Block] = [NO_CONCLUSION if has_individuals else ONLY_SUMS]
-    if not has_individuals and (conclusions := list(_conclusions(tests, results))):
-        blocks.append(conclusions)
+    blocks += [] if has_individuals else group_differences(results)
     blocks += [_fits_table(fits, results.note), _estimates_table(results)]
     if len(nested := tests[tests.kind != GROUPS]):
         blocks.append(_nested_table(nested, results))
-    return Section("Summed counts", blocks)
+    return Section("Summed counts", blocks, "Estimates and χ² tests with everyone taken as alike")
 
 
-def _conclusions(tests: pd.DataFrame, results: Results) -> Iterator[str]:
+def group_differences(results: Results) -> list[str]:
+    """A sentence for each model. Nested tests are left to their simulated references."""
+    tests = results.tables["aggregate_tests"]
     is_level = tests.tied.str.fullmatch(SERIES) & tests.model.map(results.families).ne("")
-    for test in tests[~is_level].itertuples():
-        model, ties = model_name(test.general), _ties(test, results)
-        claim = f"restricting {model}{in_group(test.group)} ({ties})"
-        if test.kind == GROUPS:
-            claim = f"in the model {model}, equating {ties}"
-        outcome = f", {apa.p_value(test.p)}, which is {'not ' * (test.p >= ALPHA)}significant"
-        if any(doubt in test.flag for doubt in (NOT_IDENTIFIED, ORDER, SPARSE)):
-            outcome = ", to which χ² does not apply"
-        yield in_session(
-            test.session,
-            f"{claim} gives ΔG²({test.df}) = {apa.decimal(test.delta_g2)}{outcome}.",
+    doubtful = tests.flag.str.contains("|".join((NOT_IDENTIFIED, ORDER, SPARSE)))
+    tests = tests[(tests.kind == GROUPS) & ~is_level & ~doubtful & tests.p.notna()]
+    clauses = []
+    for (session, model), own in tests.groupby(["session", "model"], sort=False):
+        corrected = own.assign(p=holm(own.p.to_numpy())).sort_values("p", kind="stable")
+        found = corrected[corrected.p < ALPHA]
+        sizes = apa.listing(
+            [
+                f"{ties_name(t.parameter, bool(results.families[model]))} (ΔG²({t.df}) = "
+                f"{apa.decimal(t.delta_g2)}, {'corrected ' * (len(own) > 1)}{apa.p_value(t.p)})"
+                for t in (found if len(found) else corrected[:1]).itertuples()
+            ]
         )
+        claim = (
+            f"the groups differ significantly in {sizes}"
+            if len(found)
+            else f"no parameter differs significantly between the groups; the nearest is {sizes}"
+        )
+        clauses.append((session, f"in {the_model(model)}, {claim}."))
+    return said_once(clauses, results.tables["aggregate"].session.nunique())
 
 
 def _ties(test: Any, results: Results) -> str:
@@ -118,7 +127,8 @@ def _estimates_table(results: Results) -> Table:
     notes = [
         "Each estimate has its standard error and its 95% profile-likelihood interval. One on a "
         "bound has no standard error, and a dash marks what the design cannot identify.",
-        "ΔG² tests whether that one parameter is equal in the groups." * bool(between),
+        "ΔG² tests whether that one parameter is equal in the groups; p is by χ², uncorrected."
+        * bool(between),
         doubts_note([test.flag for test in between.values()]),
         "Criteria and levels of confidence are in aggregate_parameters.csv." * bool(skipped.any()),
         not_shown(every, "group").strip(),

@@ -23,6 +23,7 @@ ANALYSIS = Declaration(
     settings=BootstrapSettings,
     default="off",
     sections=("recmem.analyses.bootstrap.section:bootstrap_section",),
+    methods=("recmem.analyses.bootstrap.outline:bootstrap_method",),
     steps=(
         simulation_step(
             "bootstrap", "recmem.analyses.bootstrap.samples:parametric_bootstrap", _plan

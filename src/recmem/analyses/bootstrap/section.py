@@ -1,31 +1,16 @@
 """Writes the report's section on the parametric bootstrap."""
 
 from recmem.presentation import apa
-from recmem.presentation.blocks import Block, Section
+from recmem.presentation.blocks import Section
 from recmem.presentation.results import Results
 from recmem.presentation.retries import retries_sentence
 from recmem.presentation.tables import by_session
-from recmem.presentation.terms import in_session, model_name, ties_name
+from recmem.presentation.terms import model_name, ties_name
 
 
 def bootstrap_section(results: Results) -> Section:
     summary = results.tables["bootstrap_summary"]
-    blocks: list[Block] = []
-    for session, own in summary.groupby("session", sort=False):
-        fits = own[(own.general == "") & own.model.isin(results.models)].itertuples()
-        shares = [
-            f"{model_name(f.model)} for {apa.percent(f.rejected_share_bootstrap)} (χ²: "
-            f"{apa.percent(f.rejected_share)})"
-            for f in fits
-        ]
-        blocks.append(
-            in_session(
-                session,
-                f"with {own.samples.max():,} samples from each fit, the "
-                f"bootstrap test of fit rejects {apa.listing(shares)} of the participants. "
-                f"{retries_sentence(own.retried.max(), own.failed.max())}",
-            )
-        )
+    retries = summary.groupby("session")[["retried", "failed"]].max().sum()
     ties = {
         (t.session, t.restricted, t.general): ties_name(t.ties, bool(results.families[t.general]))
         for t in results.tables["nested_summary"].itertuples()
@@ -55,6 +40,7 @@ def bootstrap_section(results: Results) -> Section:
         "Rejected, bootstrap",
     ]
     note = (
+        f"Each fit generated {summary.samples.max():,} samples. {retries_sentence(*retries)} "
         "Rejected is the share of participants. Percentile intervals for the parameters are in "
         f"bootstrap_parameters.csv. {results.note}"
     )
@@ -62,8 +48,8 @@ def bootstrap_section(results: Results) -> Section:
     return Section(
         "Parametric bootstrap",
         [
-            *blocks,
             by_session("Asymptotic and bootstrap tests", header, rows, note, 3),
             results.picture("bootstrap", caption),
         ],
+        "Tests against samples from each participant's own fit",
     )

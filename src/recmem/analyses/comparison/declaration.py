@@ -6,11 +6,12 @@ from recmem.steps.declaration import Declaration, Step, paper_tables, tables
 ANALYSIS = Declaration(
     "comparison",
     "Comparison",
-    leads=("recmem.analyses.comparison.verdict:verdict_section",),
     sections=(
         "recmem.analyses.comparison.section:nested_section",
         "recmem.analyses.comparison.section:comparison_section",
     ),
+    leads=("recmem.analyses.comparison.outline:comparison_lead",),
+    methods=("recmem.analyses.comparison.outline:comparison_method",),
     steps=(
         Step(
             "compare",
@@ -30,6 +31,7 @@ ANALYSIS = Declaration(
             "Nested tests (table_nested) or model comparisons (table_comparisons), as Markdown. "
             "A LaTeX version lies beside each.",
             needs=("nested_summary", "comparisons"),
+            wants=("tables/simulated_summary.csv",),
             arguments=lambda study: {"families": study.lineup.families, "note": study.note},
         ),
     ),

@@ -1,114 +1,59 @@
-"""The report's sections on fits, nested tests, model comparison and flags."""
+"""The report's sections on tests of fit, nested tests and the comparison by AIC and BIC."""
 
-import re
 from collections.abc import Iterator
-from typing import Any
 
-import pandas as pd
-
-from recmem.analyses.comparison.paper_tables import comparison_table, nested_table
-from recmem.analyses.comparison.verdict import comparison_sentence, rejections
-from recmem.fitting import records
+from recmem.analyses.comparison.paper_tables import comparison_table, fit_table, nested_table
+from recmem.analyses.comparison.sentences import (
+    comparison_sentence,
+    ranking,
+    rejected_restrictions,
+)
 from recmem.fitting.tables import of_everyone
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section
 from recmem.presentation.results import Results
-from recmem.presentation.tables import DOUBTS
-from recmem.presentation.terms import in_session, model_name, symbol_name, ties_name, with_labels
-from recmem.stats.choice import ALPHA
+from recmem.presentation.sessions import said_once
+from recmem.presentation.simulated import with_simulated
+from recmem.presentation.tables import by_session
+from recmem.presentation.terms import model_name, symbol_name, with_labels
 
-
-def ties_in_words(test: Any, results: Results) -> str:
-    """What a row of nested_summary.csv tests, as the subject of a sentence."""
-    general = model_name(test.general)
-    ties = ties_name(test.ties, bool(results.families[test.general]))
-    if test.kind:
-        ties = " and ".join(re.sub(r", (?=[^,]*$)", " and ", part) for part in ties.split("; "))
-    if test.kind == records.MEMORY:
-        return f"in {model_name(test.restricted)}, sharing {ties}"
-    if test.kind == records.RESPONSE:
-        return f"in {general}, sharing {ties}"
-    return f"restricting {general} to {model_name(test.restricted)} ({ties})"
-
-
-def _nested_sentence(test: Any, results: Results) -> str:
-    claim = ties_in_words(test, results)
-    opening = in_session(
-        test.session,
-        f"{claim} raises the summed misfit by ΔG²({test.df:,}) = {apa.decimal(test.delta_g2)}",
-    )
-    for doubt in (records.NOT_IDENTIFIED, records.ORDER, records.SPARSE):
-        if doubt in test.flag:
-            return f"{opening}; {DOUBTS[doubt]}."
-    side = "above" if test.delta_g2 > test.critical_value else "below"
-    return (
-        f"{opening}, {apa.p_value(test.p)}, which is "
-        f"{'' if test.p < ALPHA else 'not '}significant and {side} the compromise critical value "
-        f"of {apa.decimal(test.critical_value)}. It is rejected for "
-        f"{apa.percent(test.rejected_share)} of the participants."
-    )
-
-
-def _baseline_sentences(goodness: pd.DataFrame) -> list[str]:
-    baselines = goodness[goodness.model.str.endswith("-unshared") & ~goodness["sparse"]]
-    return [
-        in_session(
-            session,
-            f"with nothing shared between conditions, the test of fit rejects "
-            f"{rejections(own)} of the participants.",
-        )
-        for session, own in baselines.dropna(subset="misfit_share").groupby("session", sort=False)
-    ]
+SELECTIVE = (
+    "A test of selective influence shares parameters between conditions, either of memory or of "
+    "responding. It says nothing about those that it does not name."
+)
+PAPERS = (
+    "These are the analyses of Kellen et al. (2015). AIC and BIC count parameters, which can "
+    "misjudge how flexible a model is, so a significant result here can favour the wrong model."
+)
 
 
 def nested_section(results: Results) -> Section:
-    summary = results.tables["nested_summary"]
-    selective = summary.kind != ""
-    sentences = [
-        [_nested_sentence(t, results) for t in rows.itertuples()]
-        for rows in (summary[selective], summary[~selective])
-    ]
-    blocks: list[Block] = []
-    if sentences[0]:
-        blocks += _baseline_sentences(results.tables["goodness_of_fit"])
-        blocks += [
-            "Selective influence: each test shares parameters between conditions, either of memory "
-            "or of responding. It says nothing about those that it does not name.",
-            sentences[0],
-        ]
-    else:
-        blocks.append(
-            "The test of selective influence is left out: it needs two conditions within a "
-            "session, and built-in models without restrictions."
-        )
-    if sentences[1]:
-        blocks += ["Further restrictions:", sentences[1]]
-    if "uvsd-extended" in results.families and "uvsd-extended" not in set(
-        results.tables["goodness_of_fit"].model
-    ):
-        blocks.append("The extended UVSD is left out: in this design it is the UVSD.")
-    if len(summary):
-        blocks.append(nested_table(summary, results.families, results.note))
-    return Section("Selective influence and nested tests", blocks)
+    tables = results.tables
+    fits, tests = (with_simulated(tables[n], tables) for n in ("goodness_of_fit", "nested_summary"))
+    blocks: list[Block] = [fit_table(fits, results.note)]
+    if tests.empty:
+        return Section("Tests of fit", blocks, "How well each model fits by itself")
+    blocks += [SELECTIVE] * bool((tests.kind != "").any())
+    if tests.p_simulated.notna().any():
+        blocks.append(rejected_restrictions(tests, results) or "No restriction is rejected.")
+    blocks += [nested_table(tests, results.families, results.note), *_extended(results)]
+    gist = "How well each model fits, and which restrictions hold"
+    return Section("Tests of fit and nested models", blocks, gist)
 
 
 def comparison_section(results: Results) -> Section:
-    comparisons = results.tables["comparisons"]
-    blocks: list[Block] = []
-    if len(comparisons):
-        main = comparisons[comparisons["first"] == results.models[0]]
-        blocks += [
-            [comparison_sentence(pair) for pair in main[main.criterion == "aic"].itertuples()],
-            comparison_table(comparisons, results.note),
-        ]
-    else:
-        blocks.append("No models are compared: the study names only one.")
-    if len(comparisons) and not comparisons.joint.any():
-        blocks.append(
-            "There is no joint comparison of sessions: it needs participants who took every one "
-            "of at least two."
-        )
-    blocks += _extended_sentences(results)
+    pairs, goodness = results.tables["comparisons"], results.tables["goodness_of_fit"]
+    if pairs.empty:
+        return Section("AIC and BIC", [])
+    named = goodness[goodness.model.isin(results.models)].groupby("session", sort=False)
+    rankings = said_once(((session, ranking(own)) for session, own in named), len(named))
+    main = pairs[(pairs["first"] == results.models[0]) & (pairs.second == results.models[1])]
+    main = main[(main.criterion == "aic") & (main.joint | (len(named) == 1))]
+    blocks: list[Block] = [
+        PAPERS,
+        " ".join([*map(comparison_sentence, main.itertuples()), *rankings]),
+        comparison_table(pairs, results.note),
+    ]
     if len(fia := results.tables.get("fia", [])):
         means = fia.groupby("model", sort=False).penalty.mean()
         penalties = [
@@ -117,24 +62,20 @@ def comparison_section(results: Results) -> Section:
         blocks.append(
             f"The mean FIA penalty, which is added to G² / 2, is {apa.listing(penalties)}."
         )
-    return Section("Model comparison", blocks)
+    return Section("AIC and BIC", blocks, "Wins by participant, and Wilcoxon tests")
 
 
-def _extended_sentences(results: Results) -> Iterator[str]:
-    means, goodness = (
-        of_everyone(results.tables["mean_parameters"]),
-        results.tables["goodness_of_fit"],
-    )
-    for fit in goodness[goodness.model == "uvsd-extended"].itertuples():
-        own = means[(means.model == fit.model) & (means.session == fit.session)]
-        estimates = [
-            f"{with_labels(symbol_name(m.symbol), m.strength)} = {apa.decimal(m.mean)}"
-            for m in own[own.symbol.isin(["mu", "sigma"])].dropna(subset="mean").itertuples()
+def _extended(results: Results) -> Iterator[Block]:
+    means = of_everyone(results.tables["mean_parameters"]).dropna(subset="mean")
+    means = means[(means.model == "uvsd-extended") & means.symbol.isin(["mu", "sigma"])]
+    rows = [
+        [
+            m.session,
+            with_labels(symbol_name(m.symbol), m.strength, m.condition),
+            apa.decimal(m.mean),
         ]
-        yield (
-            in_session(
-                fit.session,
-                f"the extended UVSD has a summed G²({fit.df:,}) = "
-                f"{apa.decimal(fit.g2)}{', with mean ' * bool(estimates)}{apa.listing(estimates)}.",
-            )
-        )
+        for m in means.itertuples()
+    ]
+    if rows:
+        caption = "The extended UVSD, in which σ varies with strength"
+        yield by_session(caption, ["Parameter", "Mean"], rows, results.note)

@@ -7,6 +7,8 @@ ANALYSIS = Declaration(
     "effects",
     "Effects",
     sections=("recmem.analyses.effects.section:effects_section",),
+    leads=("recmem.analyses.effects.outline:effects_lead",),
+    methods=("recmem.analyses.effects.outline:effects_method",),
     steps=(
         Step(
             "effects_tables",

@@ -14,11 +14,12 @@ from recmem.analyses.effects.scores import (
 )
 from recmem.analyses.effects.sentences import answers, model_answer, number
 from recmem.presentation import apa
-from recmem.presentation.blocks import Block, Section, Table
+from recmem.presentation.blocks import Block, Picture, Section, Table
 from recmem.presentation.results import Results
+from recmem.presentation.sessions import said_once
 from recmem.presentation.shown import not_shown, shown
 from recmem.presentation.tables import by_session
-from recmem.presentation.terms import in_session, session_title
+from recmem.presentation.terms import session_title
 from recmem.stats.choice import ALPHA
 
 MOST_ROWS = 20
@@ -41,10 +42,14 @@ def effects_section(results: Results) -> Section:
         blocks.append(_table(primary, len(effects), results))
     elif results.tables["effect_remarks"].empty:
         blocks.append("Nothing is compared: no group, condition, strength or covariate varies.")
-    blocks += _remarks(results, scores)
+    blocks += said_once(
+        _remarks(results, scores), results.tables["effect_scores"].session.nunique()
+    )
     if effects.empty and scores.group.nunique() > 1:
         blocks.append("The tests on summed counts compare the groups instead.")
-    return Section("Effects of groups and conditions", [*blocks, *_pictures(results, scores)])
+    blocks += pictures(results, scores)
+    gist = "Tests on memory, bias and the parameters" if len(primary) else "Nothing is tested"
+    return Section("Effects of groups and conditions", blocks, gist)
 
 
 def _tied(estimates: pd.DataFrame, effects: pd.DataFrame, results: Results) -> str:
@@ -119,7 +124,7 @@ def _unbroken(cell: str) -> str:
     return cell.replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def _remarks(results: Results, scores: pd.DataFrame) -> Iterator[str]:
+def _remarks(results: Results, scores: pd.DataFrame) -> Iterator[tuple[str, str]]:
     """Those about what is pictured. One that holds for all of it names nothing."""
     remarks = results.tables["effect_remarks"]
     pictured_keys = set(zip(scores.model, scores.measure, strict=True)) | {("", "")}
@@ -128,13 +133,13 @@ def _remarks(results: Results, scores: pd.DataFrame) -> Iterator[str]:
         keys = [key for key in zip(own.model, own.measure, strict=True) if key in pictured_keys]
         everything = scores[scores.session == session].groupby(MEASURE).ngroups
         if keys == [("", "")] or len(keys) == everything:
-            yield in_session(session, f"{remark}.")
+            yield session, f"{remark}."
         elif keys:
             names = apa.listing([full_name(*key, results.families) for key in keys])
-            yield in_session(session, f"for {names}, {remark}.")
+            yield session, f"for {names}, {remark}."
 
 
-def _pictures(results: Results, scores: pd.DataFrame) -> Iterator[Block]:
+def pictures(results: Results, scores: pd.DataFrame) -> Iterator[Picture]:
     if len(scores):
         caption = "Each participant's values, with each cell's mean and its 95% interval."
         if (scores.value != scores.tested).any():

@@ -8,6 +8,8 @@ ANALYSIS = Declaration(
     "Comparison",
     prepare="recmem.analyses.fia.applies:has_tree_model",
     sections=("recmem.analyses.fia.section:fia_section",),
+    leads=("recmem.analyses.fia.outline:fia_lead",),
+    methods=("recmem.analyses.fia.outline:fia_method",),
     steps=(
         Step(
             "fia",

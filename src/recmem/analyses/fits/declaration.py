@@ -57,6 +57,8 @@ ANALYSIS = Declaration(
     "fits",
     "Fits",
     sections=("recmem.analyses.fits.section:fits_section",),
+    leads=("recmem.analyses.fits.outline:fits_lead",),
+    methods=("recmem.analyses.fits.outline:fits_method",),
     steps=(
         Step(
             "fit",

@@ -3,10 +3,14 @@
 from recmem.steps import costs
 from recmem.steps.declaration import Declaration, Step, tables
 
+LAYOUT = "work/report/layout.msgpack"
+
 ANALYSIS = Declaration(
     "inputs",
     "Data",
     sections=("recmem.analyses.inputs.section:cautions_section",),
+    leads=("recmem.analyses.inputs.outline:inputs_lead",),
+    methods=("recmem.analyses.inputs.outline:inputs_method",),
     steps=(
         Step(
             "example_trials",
@@ -20,7 +24,7 @@ ANALYSIS = Declaration(
         Step(
             "describe_data",
             "recmem.analyses.inputs.description:describe_data",
-            (*tables("people", "exclusions", "column_order"), "equations/"),
+            (*tables("people", "exclusions", "column_order"), "equations/", LAYOUT),
             "Each person's group and covariates (people), what was left out, by participant and "
             "reason (exclusions), and the category that each "
             "column was taken for where its name did not say (column_order).",
@@ -29,6 +33,8 @@ ANALYSIS = Declaration(
                 "datasets": study.datasets,
                 "people": study.index.people,
                 "exclusions": study.index.exclusions,
+                "covariates": list(study.settings.covariates),
+                "binned": bool(study.settings.bins),
             },
             cost=costs.pooled,
         ),

@@ -6,16 +6,23 @@ import pandas as pd
 
 from recmem.analyses.inputs.column_order import column_order_table
 from recmem.analyses.inputs.equations import equation_files
+from recmem.analyses.inputs.layout import layout_of
 from recmem.data.design import DataSet
 from recmem.models.lineup import Lineup
 
 
 def describe_data(
-    lineup: Lineup, datasets: list[DataSet], exclusions: pd.DataFrame, people: pd.DataFrame
+    lineup: Lineup,
+    datasets: list[DataSet],
+    exclusions: pd.DataFrame,
+    people: pd.DataFrame,
+    covariates: list[str],
+    binned: bool,
 ) -> dict[str, Any]:
     return {
         "people": people,
         "exclusions": exclusions,
         "column_order": column_order_table(lineup, datasets),
+        "layout": layout_of(datasets, covariates, binned),
         "equations": equation_files(lineup, datasets),
     }

@@ -53,7 +53,7 @@ def cautions_section(results: Results) -> Section:
         if rows_of.any():
             heading = f"Excluded from the {what} (exclusions.csv lists them by participant):"
             blocks += [heading, _by_reason(exclusions[rows_of])]
-    return Section("Flags and exclusions", blocks)
+    return Section("Flags and exclusions", blocks, "What was left out, and which fits need care")
 
 
 def _by_reason(exclusions: pd.DataFrame) -> list[str]:

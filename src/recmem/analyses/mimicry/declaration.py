@@ -25,6 +25,7 @@ ANALYSIS = Declaration(
     default="on",
     in_config=True,
     sections=("recmem.analyses.mimicry.section:mimicry_section",),
+    methods=("recmem.analyses.mimicry.outline:mimicry_method",),
     steps=(
         simulation_step("mimicry", "recmem.simulation.cross_fit:cross_fit", _plan, unless=_unless),
         Step(

@@ -23,6 +23,7 @@ ANALYSIS = Declaration(
     check=lambda study: study.check_models("nml.models", study.nml.models),
     prepare="recmem.analyses.nml.prepare:prepare_cases",
     sections=("recmem.analyses.nml.section:nml_section",),
+    methods=("recmem.analyses.nml.outline:nml_method",),
     steps=(
         Step(
             "nml",

@@ -58,6 +58,8 @@ ANALYSIS = Declaration(
     check=_check,
     prepare="recmem.analyses.planning.pilot:prepare_pilot",
     sections=("recmem.analyses.planning.section:planning_section",),
+    leads=("recmem.analyses.planning.outline:planning_lead",),
+    methods=("recmem.analyses.planning.outline:planning_method",),
     steps=(
         Step(
             "experiments",

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from recmem.presentation import apa
-from recmem.presentation.blocks import Block, Section, Table
+from recmem.presentation.blocks import Block, Picture, Section, Table
 from recmem.presentation.results import Results
 from recmem.presentation.retries import retries_sentence
 from recmem.presentation.shown import MOST_ACROSS, not_shown
@@ -21,14 +21,10 @@ GOALS = {
 FEWEST_FOR_WILCOXON = 6
 
 
-def planning_section(results: Results) -> Section:
-    designs, rates = results.tables["planning_designs"], results.tables["planning"]
-    asked = designs.iloc[0]
+def recommendation(designs: pd.DataFrame) -> str:
+    asked, best = designs.iloc[0], _best(designs)
     between = asked.measure == "difference"
     goal = GOALS[asked.measure].format(apa.percent(asked.target), asked.criterion.upper())
-    best = (
-        designs[designs.smallest] if designs.smallest.any() else designs.nlargest(1, "lower")
-    ).iloc[0]
     details = design_name(best.new_share, best.scale)
     hardest = (
         f"For a mean difference of {apa.decimal(best.difference, 3)} in {best.parameter} of "
@@ -47,6 +43,27 @@ def planning_section(results: Results) -> Section:
         if best.smallest
         else f"No design in the grid is sure to reach {goal}. The best"
     )
+    return f"{opening} {described}"
+
+
+def _best(designs: pd.DataFrame) -> pd.Series:
+    return (
+        designs[designs.smallest] if designs.smallest.any() else designs.nlargest(1, "lower")
+    ).iloc[0]
+
+
+def planning_picture(results: Results) -> Picture:
+    rates = results.tables["planning"]
+    caption = "Simulated experiments: the rate in each design, with its 95% Monte Carlo interval."
+    caption += not_shown(rates, "new_share", "scale", things="kinds of design")
+    caption += not_shown(rates, "generator", "parameter", most=MOST_ACROSS, things="truths")
+    return results.picture("planning", caption)
+
+
+def planning_section(results: Results) -> Section:
+    designs, rates = results.tables["planning_designs"], results.tables["planning"]
+    asked = designs.iloc[0]
+    between = asked.measure == "difference"
     rows = [
         [
             design_name(d.new_share, d.scale) or "as\N{NO-BREAK SPACE}given",
@@ -69,28 +86,18 @@ def planning_section(results: Results) -> Section:
         f"least favourable {'parameter' if between else 'model'}. A design counts only if its "
         "whole interval reaches the target."
     )
-    caption = "Simulated experiments: the rate in each design, with its 95% Monte Carlo interval."
-    caption += not_shown(rates, "new_share", "scale", things="kinds of design")
-    caption += not_shown(rates, "generator", "parameter", most=MOST_ACROSS, things="truths")
     failures = retries_sentence(
         *rates.drop_duplicates(["trials", "new_share", "scale"])[["retried", "failed"]].sum()
     )
     blocks: list[Block] = [
-        f"{opening} {described} {failures}",
-        *_other_questions(designs, results),
-        Table("Designs, smallest first", header, rows, note),
+        Table("Designs, smallest first", header, rows, f"{note} {failures}"),
+        planning_picture(results),
+        _precision_table(results.tables["planning_parameters"], _best(designs)),
     ]
-    return Section(
-        "Planning an experiment",
-        [
-            *blocks,
-            results.picture("planning", caption),
-            _precision_table(results.tables["planning_parameters"], best),
-        ],
-    )
+    return Section("Planning an experiment", blocks, "Every design, and how precise estimates are")
 
 
-def _other_questions(designs: pd.DataFrame, results: Results) -> Iterator[str]:
+def other_questions(designs: pd.DataFrame, results: Results) -> Iterator[str]:
     """Where the Wilcoxon test is unlikely to be what was meant by power."""
     if designs.measure.iloc[0] != "power":
         return

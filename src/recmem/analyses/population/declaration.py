@@ -89,6 +89,8 @@ ANALYSIS = Declaration(
     check=_check,
     prepare=f"{HERE}.prepare:prepare_population",
     sections=(f"{HERE}.section:population_section",),
+    leads=("recmem.analyses.population.outline:population_lead",),
+    methods=("recmem.analyses.population.outline:population_method",),
     steps=(
         Step(
             "population_chain",

@@ -22,6 +22,8 @@ ANALYSIS = Declaration(
     needs_data=False,
     prepare="recmem.analyses.power.question:prepare_question",
     sections=("recmem.analyses.power.section:power_section",),
+    leads=("recmem.analyses.power.outline:power_lead",),
+    methods=("recmem.analyses.power.outline:power_method",),
     steps=(
         Step(
             "power",

@@ -14,21 +14,26 @@ from recmem.presentation.terms import model_name
 NOTABLE = 0.03  # a gap between the two powers, beyond the simulation's interval
 
 
+def the_test(results: Results) -> str:
+    test, between = results.tables["power"].iloc[0], results.settings["power"].between
+    subject = (
+        f"equal {apa.listing(list(between))} between groups in {model_name(test.general)}"
+        if between
+        else f"{model_name(test.restricted)} within {model_name(test.general)}"
+    )
+    return f"the ΔG²({test.df}) test of {subject}, at α = {test.alpha:g}"
+
+
 def power_section(results: Results) -> Section:
     table, truth = results.tables["power"], results.tables["power_parameters"]
     test, settings = table.iloc[0], results.settings["power"]
-    general, fitted = model_name(test.general), not settings.parameters
-    subject = (
-        f"equal {apa.listing(list(settings.between))} between groups in {general}"
-        if settings.between
-        else f"{model_name(test.restricted)} within {general}"
-    )
+    fitted = not settings.parameters
     blocks: list[Block] = [
-        f"This is the ΔG²({test.df}) test of {subject}, at α = {test.alpha:g}, on one table of "
+        f"This is {the_test(results)}, on one table of "
         f"counts: one participant's, or summed ones. If the "
         f"{'estimates from the summed counts' if fitted else 'stated values'} are true, the effect "
         f"size is w = {apa.decimal(test.w, 3)}.",
-        list(map(_answer, table.itertuples())),
+        list(map(answer, table.itertuples())),
     ]
     if test.flag:
         blocks.append(f"Here {DOUBTS[test.flag]}.")
@@ -45,10 +50,11 @@ def power_section(results: Results) -> Section:
     )
     if len(reachable := table.dropna(subset="total_trials")):
         blocks.append(_power_table(reachable, settings.samples))
-    return Section("Power of a nested test", [*blocks, _truth_table(truth, results.note)])
+    blocks.append(_truth_table(truth, results.note))
+    return Section("Power of a nested test", blocks, "By number of trials, and the values assumed")
 
 
-def _answer(row: Any) -> str:
+def answer(row: Any) -> str:
     if math.isnan(row.total_trials):
         return (
             f"No number of trials gives a power of {apa.fraction(row.target)}: these values obey "

@@ -20,6 +20,7 @@ ANALYSIS = Declaration(
     default="off",
     check=lambda study: study.check_models("recovery.models", study.recovery.models, least=2),
     sections=("recmem.analyses.recovery.section:recovery_section",),
+    methods=("recmem.analyses.recovery.outline:recovery_method",),
     steps=(
         simulation_step("recovery", "recmem.simulation.cross_fit:cross_fit", _plan),
         Step(

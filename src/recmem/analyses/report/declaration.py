@@ -8,9 +8,10 @@ from recmem.steps.references import Code
 
 def _contents(study: LoadedStudy) -> Arguments:
     chosen = [analysis for analysis in study.declarations if not study.omits(analysis)]
-    sections = [s for a in chosen for s in a.leads] + [s for a in chosen for s in a.sections]
     return {
-        "sections": list(map(Code, sections)),
+        "leads": [Code(name) for analysis in chosen for name in analysis.leads],
+        "sections": [Code(name) for analysis in chosen for name in analysis.sections],
+        "methods": [Code(name) for analysis in chosen for name in analysis.methods],
         "name": study.name,
         "seed": study.seed,
         "example": bool(study.settings.example),
@@ -30,7 +31,7 @@ ANALYSIS = Declaration(
             "study_report",
             "recmem.analyses.report.page:study_report",
             ("report.html",),
-            "The study on one page: the verdict, then each table and figure in context.",
+            "The study on one page: the answer, every table and figure, and Methods to paste.",
             wants=("tables/*", "figures/*", "work/report/*"),
             arguments=_contents,
             cost=lambda study: costs.pooled(study, FIGURE_MB),

@@ -1,21 +1,25 @@
-"""Joins the sections of a study's analyses into one page, with the verdict first."""
+"""Joins what a study's analyses say into one page: a first screen, folded detail and Methods."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
-from recmem.presentation.blocks import Section
+from recmem.presentation.blocks import Block, Lead, Method, Picture, Section
 from recmem.presentation.page import page, provenance
 from recmem.presentation.results import Results
 
 EXAMPLE = (
-    "These trials are simulated from the 2HTM, around the means in Table 1 of Kellen, Singmann, "
-    "Vogt and Klauer. The report shows the method; it is no replication of their findings."
+    "They come from the 2HTM, around the means of Kellen, Singmann, Vogt and Klauer (2015). The "
+    "report shows the method; it is no replication."
 )
 
 
 def study_report(
     found: Mapping[str, Any],
+    leads: list[Callable[[Results], Lead]],
     sections: list[Callable[[Results], Section]],
+    methods: list[Callable[[Results], Method]],
     name: str,
     seed: int,
     example: bool,
@@ -23,6 +27,38 @@ def study_report(
 ) -> str:
     figures = {key.removesuffix(".png"): found[key] for key in found if key.endswith(".png")}
     results = Results(found, figures, **facts)
-    written = [made for section in sections if (made := section(results)).blocks]
+    lead = first_screen([write(results) for write in leads])
+    detail = [_folded(write(results), lead.picture) for write in sections]
+    closing = methods_sections([write(results) for write in methods], seed)
+    written = [*detail, _folded(provenance(seed), None), *closing]
     banner = f"{results.note} {EXAMPLE}" if example else results.note
-    return page(f"Recognition memory: {name}", [*written, provenance(seed)], banner)
+    return page(f"Recognition memory: {name}", [s for s in written if s.blocks], banner, lead)
+
+
+def first_screen(leads: list[Lead]) -> Lead:
+    """The picture is that of an analysis with an answer, or else the first that is offered."""
+    pictures = (lead.picture for lead in sorted(leads, key=lambda lead: not lead.answer))
+    return Lead(
+        [block for lead in leads for block in lead.answer],
+        [sentence for lead in leads for sentence in lead.findings if sentence],
+        list(dict.fromkeys(sentence for lead in leads for sentence in lead.caveats if sentence)),
+        {label: fact for lead in leads for label, fact in lead.design.items() if fact},
+        next(filter(None, pictures), None),
+    )
+
+
+def methods_sections(methods: list[Method], seed: int) -> list[Section]:
+    software = f"All analyses were run with recmem {version('recmem')} (seed {seed})."
+    text = " ".join([*(method.text for method in methods if method.text), software])
+    references: list[Block] = [*sorted({work for method in methods for work in method.references})]
+    return [Section("Methods", [text]), Section("References", references)]
+
+
+def _folded(section: Section, shown: Picture | None) -> Section:
+    """Without the picture that the first screen has."""
+    blocks = [
+        block
+        for block in section.blocks
+        if not (shown and isinstance(block, Picture) and block.png == shown.png)
+    ]
+    return replace(section, blocks=blocks, folded=True)

@@ -7,6 +7,8 @@ ANALYSIS = Declaration(
     "roc",
     "Measures without a model",
     sections=("recmem.analyses.roc.section:roc_section",),
+    leads=("recmem.analyses.roc.outline:roc_lead",),
+    methods=("recmem.analyses.roc.outline:roc_method",),
     steps=(
         Step(
             "roc_tables",

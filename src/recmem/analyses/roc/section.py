@@ -6,7 +6,7 @@ import pandas as pd
 
 from recmem.analyses.roc.measures import NAMES
 from recmem.presentation import apa
-from recmem.presentation.blocks import Section, Table
+from recmem.presentation.blocks import Block, Picture, Section, Table
 from recmem.presentation.results import Results
 from recmem.presentation.shown import MOST_SHOWN, not_shown, shown
 from recmem.presentation.tables import by_session
@@ -21,10 +21,17 @@ MOST_ROWS = 24
 
 def roc_section(results: Results) -> Section:
     if (roc := results.tables.get("roc")) is None:
-        return Section(TITLE, ["Left out: the study file does not say what each count is."])
+        return Section(TITLE, [])
     if roc.empty:
         kinds = "on each side" if results.task == "2afc" else "both old and new"
         return Section(TITLE, [f"Left out: nobody was tested on items {kinds}."])
+    blocks: list[Block] = [_means_table(roc, results), zroc_picture(results)]
+    if roc.session.nunique() == 1:
+        blocks[:0] = overall_means(results)
+    return Section(TITLE, blocks, "Hits, false alarms, d′, AUC and the zROC")
+
+
+def zroc_picture(results: Results) -> Picture:
     points = results.tables["roc_points"]
     caption = (
         "zROCs of the rates averaged over participants, with least-squares lines. Averaging can "
@@ -32,10 +39,7 @@ def roc_section(results: Results) -> Section:
         + not_shown(points, *panel_keys(points))
         + not_shown(points, "strength")
     )
-    return Section(
-        TITLE,
-        [*overall_means(results), _means_table(roc, results), results.picture("zroc", caption)],
-    )
+    return results.picture("zroc", caption)
 
 
 def overall_means(results: Results) -> list[str]:

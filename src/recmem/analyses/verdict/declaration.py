@@ -33,6 +33,9 @@ ANALYSIS = Declaration(
     settings=VerdictSettings,
     default="on",
     in_config=True,
+    sections=("recmem.analyses.verdict.section:verdict_section",),
+    leads=("recmem.analyses.verdict.outline:verdict_lead",),
+    methods=("recmem.analyses.verdict.outline:verdict_method",),
     steps=(
         Step(
             "verdict_generators",

@@ -17,9 +17,9 @@ def draw_verdict(figure: Figure, verdict: pd.DataFrame, verdict_sums: pd.DataFra
     """A panel for each session, with the first pair of models that has been tested both ways."""
     ranked = verdict.sort_values("verdict", key=lambda column: column == "", kind="stable")
     rows = shown(ranked.drop_duplicates("session").sort_index(), "session")
-    across = min(len(rows), 2)
-    grid = panels(figure, -(-len(rows) // across), across, 1.7).flatten()
-    figure.set_figwidth(PAGE if across > 1 else 0.7 * PAGE)
+    across = 1 if len(rows) <= 2 else 2
+    grid = panels(figure, -(-len(rows) // across), across, 1.2 if rows[1:].size else 1.9).flatten()
+    figure.set_figwidth(PAGE if across > 1 else 0.65 * PAGE)
     entries: dict[str, object] = {}
     for axes, row in zip(grid, rows.itertuples(), strict=False):
         same = verdict_sums[["session", "first", "second"]] == [row.session, row.first, row.second]
@@ -47,6 +47,7 @@ def _panel(axes: Axes, sums: pd.DataFrame, observed: float, *pair: str) -> dict[
             )
     entries["Observed"] = axes.axvline(observed, color="black", linewidth=1.5)
     first, second = map(model_name, pair)
-    axes.set(xlabel=f"Summed G²({first}) − G²({second})", yticks=[], ylim=(0, 1.1))
+    axes.set(xlabel=f"← {first} fits better      Summed ΔG²      {second} fits better →")
+    axes.set(yticks=[], ylim=(0, 1.1))
     axes.spines["left"].set_visible(False)
     return entries

@@ -1,0 +1,139 @@
+"""Says on the first screen and in the Methods how the data were understood."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+import pandas as pd
+
+from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED, DataSet, levels
+from recmem.fitting import records
+from recmem.presentation import apa
+from recmem.presentation.blocks import Lead, Method
+from recmem.presentation.results import Results
+from recmem.presentation.terms import model_name
+
+TASKS = {"old-new": "old/new recognition", "2afc": "two-alternative forced choice"}
+MOST_LISTED = 6
+
+
+def inputs_lead(results: Results) -> Lead:
+    layout, fits = results.tables["layout"], _first_fits(results)
+    sessions = [f"{name} ({len(own):,})" for name, own in fits.groupby("session", sort=False)] * (
+        list(layout.sessions) != [ONLY_SESSION]
+    )
+    design = {
+        "Task": _task(results),
+        "Participants" if _has_individuals(fits) else "Data": _people(results),
+        "Sessions": _listed(sessions),
+        "Conditions": _conditions(layout.sessions.values()),
+        "Strengths": _strengths(layout.sessions.values()),
+        "Covariates": _listed(layout.covariates),
+        "Trials": _trials(fits),
+        "Excluded": _excluded(results.tables["exclusions"]),
+        "Models": _listed(map(model_name, results.models)),
+    }
+    return Lead(caveats=_caveats(results), design=design)
+
+
+def inputs_method(results: Results) -> Method:
+    excluded, sessions = _excluded(results.tables["exclusions"]), len(results.sessions)
+    people, fits = _people(results), _first_fits(results)
+    if _has_individuals(fits):
+        people = apa.counted(len(results.tables["people"]), "participant") + _groups(results)
+    return Method(
+        f"The {'simulated ' * bool(results.note)}data ({_task(results)}) came from {people}, with "
+        f"{_trials(fits, ' trials')}{f', after the exclusion of {excluded}' * bool(excluded)}."
+        + f" The {sessions:,} sessions were analysed separately."
+        * (sessions > 1)
+    )
+
+
+def _first_fits(results: Results) -> pd.DataFrame:
+    fits = results.tables["fits"]
+    return fits[fits.model == results.models[0]]
+
+
+def _has_individuals(fits: pd.DataFrame) -> bool:
+    return bool(fits.groupby(["session", "group"]).size().max() > 1)
+
+
+def _listed(items: Iterable[str]) -> str:
+    every = list(dict.fromkeys(items))
+    more = len(every) - MOST_LISTED
+    return ", ".join(every[:MOST_LISTED]) + f" and {more:,} more" * (more > 0)
+
+
+def _task(results: Results) -> str:
+    layout = results.tables["layout"]
+    data = next(iter(layout.sessions.values()))
+    if data.design is None:
+        return f"counts in {len((data.repeats or data).categories):,} categories"
+    scale = f"{data.design.scale}-point scale" if data.design.scale > 2 else "no ratings"
+    return f"{TASKS[data.design.task]}, {scale}{' after binning' * layout.binned}"
+
+
+def _people(results: Results) -> str:
+    people = results.tables["people"]
+    if _has_individuals(_first_fits(results)):
+        return f"{len(people):,}{_groups(results)}"
+    if people.group.nunique() > 1:
+        return f"one set of counts for each group ({_listed(people.group)})"
+    return "one set of counts"
+
+
+def _groups(results: Results) -> str:
+    if len(sizes := results.tables["people"].group.value_counts()) == 1:
+        return ""
+    groups = _listed(f"{group}: {sizes[group]:,}" for group in levels(sizes.index))
+    return f" in {len(sizes):,} groups ({groups})"
+
+
+def _conditions(datasets: Iterable[DataSet]) -> str:
+    found: dict[str, list[str]] = {}
+    for data in datasets:
+        if design := data.design:
+            cells = [zip(design.factors, tree.levels, strict=False) for tree in design.trees]
+        elif repeats := data.repeats:
+            cells = [zip(repeats.factors, own, strict=True) for own in repeats.levels]
+        else:
+            continue
+        for factor, level in chain(*cells):
+            found.setdefault(factor, []).append(level)
+    return " × ".join(
+        f"{factor} ({_listed(levels(filter(None, own)))})"
+        for factor, own in found.items()
+        if any(own)
+    )
+
+
+def _strengths(datasets: Iterable[DataSet]) -> str:
+    names = (name for data in datasets if data.design for name in data.design.strengths)
+    return _listed(levels(filter(None, names)))
+
+
+def _trials(fits: pd.DataFrame, noun: str = "") -> str:
+    least, most = (f"{count:,.10g}" for count in (fits.trials.min(), fits.trials.max()))
+    unit = "participant" if _has_individuals(fits) else "set"
+    span = least if least == most else f"{least} to {most}"
+    return f"{span}{noun} per {unit}{' and session' * (fits.session.nunique() > 1)}"
+
+
+def _excluded(exclusions: pd.DataFrame) -> str:
+    trials = exclusions.trials[~exclusions.reason.isin([UNTIMED, NEVER_TIMED])].sum()
+    return apa.counted(trials, "trial") if trials else ""
+
+
+def _caveats(results: Results) -> list[str]:
+    fits = results.tables["fits"]
+    flags = fits.flag[fits.model.isin(results.models)]
+    unsettled, impossible = (
+        flags.str.contains(flag).sum() for flag in (records.NOT_CONVERGED, records.IMPOSSIBLE)
+    )
+    caveats = {
+        "The counts have no header that names their categories, so they were read by position: "
+        "check the order under “Flags and exclusions”.": len(results.tables["column_order"]),
+        f"{apa.counted(unsettled, 'fit')} of {len(flags):,} did not converge.": unsettled,
+        f"In {apa.counted(impossible, 'fit')} of {len(flags):,}, a response occurs that the model "
+        "rules out.": impossible,
+    }
+    return [text for text, applies in caveats.items() if applies]

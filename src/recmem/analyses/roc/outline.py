@@ -1,0 +1,21 @@
+"""Writes what the report's first screen and Methods say about the measures without a model."""
+
+from recmem.analyses.roc.section import zroc_picture
+from recmem.presentation import literature
+from recmem.presentation.blocks import Lead, Method
+from recmem.presentation.results import Results
+
+
+def roc_lead(results: Results) -> Lead:
+    return Lead(picture=zroc_picture(results) if len(results.tables.get("roc", [])) else None)
+
+
+def roc_method(results: Results) -> Method:
+    if not len(roc := results.tables.get("roc", [])):
+        return Method()
+    slope = ", the zROC slope" * bool(roc.zroc_slope.notna().any())
+    return Method(
+        f"Performance was described by d′, the criterion c{slope} and the area under the ROC "
+        "(Macmillan & Creelman, 2005).",
+        (literature.MACMILLAN,),
+    )

@@ -1,0 +1,53 @@
+"""Reads from the table of verdicts which models stand in each session."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from recmem.analyses.verdict.settings import LEVEL
+from recmem.presentation.results import Results
+
+
+@dataclass(frozen=True)
+class Outcome:
+    session: str
+    p: dict[str, float] = field(default_factory=dict)  # each tested model's lowest
+    standing: tuple[str, ...] = ()
+    nearer: str = ""  # only where there are two models
+    problem: str = ""  # why there is no verdict
+
+    @property
+    def rejected(self) -> tuple[str, ...]:
+        return tuple(model for model in self.p if model not in self.standing)
+
+    @property
+    def leading(self) -> tuple[str, ...]:
+        """The models that it favours or is nearer to."""
+        return (self.nearer,) if self.nearer else self.standing
+
+
+def outcomes(results: Results) -> list[Outcome]:
+    table, omitted = results.tables.get("verdict"), results.tables.get("population_omissions")
+    found = []
+    for session in results.sessions:
+        reasons = [] if omitted is None else list(omitted.reason[omitted.session == session])
+        missing = f"there is no population model, since {reasons[0]}" if reasons else ""
+        if table is None:
+            found.append(Outcome(session, problem=results.why_not("verdict")))
+        else:
+            found.append(_outcome(session, table[table.session == session], results, missing))
+    return found
+
+
+def _outcome(session: str, pairs: pd.DataFrame, results: Results, missing: str) -> Outcome:
+    """A model stands if none of its p values is below the level, shared among its rivals."""
+    sides = [pairs.set_index(side)[f"p_{side}"].dropna() for side in ("first", "second")]
+    lowest = pd.concat(sides).groupby(level=0).min()
+    p = {model: float(lowest[model]) for model in results.models if model in lowest}
+    if len(p) < 2:
+        fallback = "'population.models' must name at least two models"
+        problems = "; ".join(dict.fromkeys(filter(None, pairs.problem)))
+        return Outcome(session, problem=problems or missing or fallback)
+    rivals = len(results.models) - 1
+    standing = tuple(model for model in p if p[model] >= LEVEL / rivals)
+    return Outcome(session, p, standing, pairs.nearer.iloc[0] if rivals == 1 else "")

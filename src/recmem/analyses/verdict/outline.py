@@ -1,0 +1,115 @@
+"""Writes what the report's first screen and Methods say about the verdict."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from recmem.analyses.verdict.other_methods import disagreements
+from recmem.analyses.verdict.outcomes import Outcome, outcomes
+from recmem.analyses.verdict.section import verdict_picture
+from recmem.analyses.verdict.sentences import fit_sentences, unshared_memory, verdict_sentences
+from recmem.analyses.verdict.settings import LEVEL
+from recmem.base.errors import InputError
+from recmem.data.design import DataSet
+from recmem.models.recipe import Recipe
+from recmem.presentation import apa
+from recmem.presentation.blocks import Lead, Method
+from recmem.presentation.results import Results
+from recmem.presentation.simulated import FEWEST_SAMPLES
+from recmem.presentation.terms import the_model
+
+FEW_REPLICATES = 200
+COMPRESSION = (
+    "The 2HTM ties its confidence distributions together by a function that recmem reconstructed, "
+    "and the data may reject only that."
+)
+
+
+def verdict_lead(results: Results) -> Lead:
+    found = outcomes(results)
+    assumption = unshared_memory(found, results)
+    sentences = verdict_sentences(found, results) if results.models[1:] else []
+    if assumption and any(each.p for each in found):
+        sentences[0] = f"Until then, this is provisional. {sentences[0]}"
+    elif not assumption:
+        sentences += fit_sentences(found, results)
+    return Lead(
+        [*assumption, *[" ".join(sentences)] * bool(sentences)],
+        caveats=[*disagreements(found, results), *_caveats(found, results, not assumption)],
+        picture=verdict_picture(results) if any(each.p for each in found) else None,
+    )
+
+
+def verdict_method(results: Results) -> Method:
+    sentences, rivals = [], len(results.models) - 1
+    if any(each.p for each in outcomes(results)):
+        table = results.tables["verdict"]
+        sentences.append(
+            f"To compare models, {table.replicates.max():,} studies with the same participants and "
+            "trials were simulated from each population model's posterior and refitted. A model "
+            "was rejected if the observed difference in summed G² from a rival lay in the "
+            f"unfavourable tail of its own studies (p < {apa.fraction(LEVEL, 3)}"
+            f"{f'/{rivals}' * (rivals > 1)})."
+        )
+        if table.left_out.any():
+            sentences.append(f"This comparison left out {_left_out(results)}.")
+    summary = results.tables.get("simulated_summary")
+    if summary is not None and (samples := summary.samples.max()) >= FEWEST_SAMPLES:
+        nested = " and of nested models" * bool((summary.general != "").any())
+        sentences.append(
+            f"Tests of fit{nested} referred G² to {samples:,} samples simulated from the model "
+            "under test, in place of χ²."
+        )
+    return Method(" ".join(sentences))
+
+
+def _left_out(results: Results) -> str:
+    table = results.tables["verdict"]
+    most = "up to " * (table.groupby("session").left_out.max().nunique() > 1)
+    people = apa.counted(table.left_out.max(), "participant")
+    return f"{most}{people} who made no errors or never varied their answers"
+
+
+def _caveats(found: list[Outcome], results: Results, final: bool) -> Iterator[str]:
+    if not (decided := [each for each in found if each.p]):
+        return
+    table = results.tables["verdict"]
+    if untested := [model for model in results.models if not any(model in e.p for e in decided)]:
+        models = apa.listing(list(map(the_model, untested)))
+        text = f"Without a usable population model, {models} {'were' if untested[1:] else 'was'}"
+        asked = results.settings["population"].models or results.models[:2]
+        line = f" To test all, add population: {{models: [{', '.join(results.models)}]}}"
+        yield f"{text} not tested.{line * bool(set(untested) - set(asked))}"
+    if final and (against := _against_compression(decided, results)):
+        yield against
+    if table.left_out.any():
+        yield f"The verdict leaves out {_left_out(results)}."
+    if (replicates := table.replicates.max()) < FEW_REPLICATES:
+        yield (
+            f"Only {replicates:,} studies were simulated from each model, so the verdict's p "
+            "values are rough: raise 'verdict.replicates'."
+        )
+
+
+def _against_compression(decided: list[Outcome], results: Results) -> str:
+    if "2htm-free" in map(results.families.get, results.models):
+        return ""
+    layouts, recipes = results.tables["layout"].sessions, results.lineup.recipes
+    cases = [
+        (recipes[model], layouts[each.session])
+        for each in decided
+        for model in each.rejected
+        if recipes[model].family == "2htm" and layouts[each.session].design.scale > 3
+    ]
+    if not cases:
+        return ""
+    if any(_testable_when_free(*case) for case in cases):
+        return f"{COMPRESSION} To find out, put 2htm-free in its place under 'models'."
+    return f"{COMPRESSION} This design is too small to test a 2HTM without it."
+
+
+def _testable_when_free(recipe: Recipe, data: DataSet) -> bool:
+    with suppress(InputError):  # as where its keys name a parameter of the compression
+        free = replace(recipe, family="2htm-free").build(data)
+        return sum(len(tree) - 1 for tree in free.trees) > len(free.coordinates)
+    return False

@@ -1,0 +1,101 @@
+"""Writes the report's section on the verdict."""
+
+from typing import Any
+
+import pandas as pd
+
+from recmem.analyses.verdict.other_methods import choices
+from recmem.analyses.verdict.outcomes import Outcome, outcomes
+from recmem.analyses.verdict.sentences import least_p
+from recmem.analyses.verdict.settings import LEVEL
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Picture, Section, Table
+from recmem.presentation.results import Results
+from recmem.presentation.retries import retries_sentence
+from recmem.presentation.sessions import said_once
+from recmem.presentation.shown import not_shown
+from recmem.presentation.tables import by_session
+from recmem.presentation.terms import model_name
+
+HOW = (
+    "Counting parameters misjudges how flexible a model is. So whole studies like this one are "
+    "simulated from each population model, and every model is fitted to them. A model is rejected "
+    "if it does worse against a rival in the real data than it nearly ever does in its own."
+)
+
+
+def verdict_section(results: Results) -> Section:
+    if not len(results.tables.get("verdict", [])):
+        return Section("Verdict", [])
+    found = outcomes(results)
+    problems = ((e.session, f"there is no verdict: {e.problem}.") for e in found if e.problem)
+    blocks: list[Block] = [
+        HOW,
+        *said_once(problems, len(found)),
+        _tests_table(results),
+        _methods_table(found, results),
+        verdict_picture(results),
+    ]
+    return Section("Verdict", blocks, "The test behind the answer, beside AIC and BIC")
+
+
+def verdict_picture(results: Results) -> Picture:
+    caption = (
+        "How much better one model fits than the other: in the data (line), and in studies "
+        "simulated from each. A model is rejected if the line lies beyond its own studies, on the "
+        "rival's side."
+    )
+    return results.picture("verdict", caption + not_shown(results.tables["verdict"], "session"))
+
+
+def _tests_table(results: Results) -> Table:
+    table, rivals = results.tables["verdict"], len(results.models) - 1
+    rows = [
+        [
+            *(pair.session, model_name(pair.first), model_name(pair.second)),
+            *(f"{pair.participants:,}", apa.decimal(pair.observed, 1)),
+            *_under(pair, "first"),
+            *_under(pair, "second"),
+        ]
+        for pair in table.itertuples()
+    ]
+    header = ["First", "Second", "n", "Observed", "Under first", "p", "Under second", "p"]
+    note = (
+        "The statistic is G²(first) − G²(second), summed over participants, with its mean (SD) in "
+        f"{table.replicates.max():,} studies simulated from each model. A model is rejected below "
+        f"p = {apa.fraction(LEVEL, 3)}{f'/{rivals}, since it has {rivals} rivals' * (rivals > 1)}. "
+        f"{retries_sentence(*table.groupby('session')[['retried', 'failed']].max().sum())} "
+        f"{results.note}"
+    )
+    return by_session("The difference in fit, observed and simulated", header, rows, note, 2)
+
+
+def _under(pair: Any, side: str) -> tuple[str, str]:
+    mean, sd, p = (getattr(pair, f"{name}_{side}") for name in ("mean", "sd", "p"))
+    if pd.isna(p):
+        return apa.MISSING, apa.MISSING
+    cell = apa.p_cell(p) if p else f"<\N{NO-BREAK SPACE}{least_p(pair.replicates)}"
+    return f"{apa.decimal(mean, 1)} ({apa.decimal(sd, 1)})", cell
+
+
+def _methods_table(found: list[Outcome], results: Results) -> Table:
+    chosen = [choices(each.session, results) for each in found]
+    rows = [
+        [each.session, _cell(each), *(model_name(model) or apa.MISSING for model in own.values())]
+        for each, own in zip(found, chosen, strict=True)
+    ]
+    names = (name.removeprefix("the ") for name in chosen[0])
+    header = ["Verdict", *(name[0].upper() + name[1:] for name in names)]
+    note = (
+        "A dash is no decision. The Wilcoxon test and mimicry are the analyses of Kellen et al. "
+        f"(2015){', for the first two models' * (len(results.models) > 2)}. They and the summed "
+        f"criteria can be confident of the wrong model. {results.note}"
+    )
+    return by_session("The model that each method points to", header, rows, note, len(header))
+
+
+def _cell(outcome: Outcome) -> str:
+    if outcome.problem:
+        return "none"
+    nearer = f"neither; nearer to {model_name(outcome.nearer)}" if outcome.nearer else "none stands"
+    return " or ".join(map(model_name, outcome.standing)) or nearer

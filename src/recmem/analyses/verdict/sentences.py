@@ -1,0 +1,116 @@
+"""Words the verdict, the assumption on which it rests, and how well the leading model fits."""
+
+import math
+from collections.abc import Iterator
+
+from recmem.analyses.verdict.outcomes import Outcome
+from recmem.fitting.records import MEMORY
+from recmem.presentation import apa
+from recmem.presentation.blocks import Block, Lines
+from recmem.presentation.results import Results
+from recmem.presentation.sessions import in_sessions
+from recmem.presentation.simulated import with_simulated
+from recmem.presentation.terms import the_model
+from recmem.stats.choice import ALPHA
+
+MOST_OUTCOMES = 3
+
+
+def least_p(replicates: int) -> str:
+    """What a p of 0 is below, rounded up."""
+    places = max(2, math.ceil(math.log10(replicates)))
+    return apa.fraction(math.ceil(10**places / replicates) / 10**places, places)
+
+
+def verdict_sentences(found: list[Outcome], results: Results) -> list[str]:
+    """One for each outcome, the commonest first."""
+    alike: dict[object, list[Outcome]] = {}
+    for each in found:
+        nearer = "" if each.standing else each.nearer
+        alike.setdefault((each.standing, each.rejected, nearer, each.problem), []).append(each)
+    groups = sorted(alike.values(), key=len, reverse=True)
+    sentences = [
+        in_sessions([each.session for each in group], len(found), _claim(group, results))
+        for group in groups[:MOST_OUTCOMES]
+    ]
+    if rest := sum(map(len, groups[MOST_OUTCOMES:])):
+        sentences.append(f"The section “Verdict” has the other {apa.counted(rest, 'session')}.")
+    return sentences
+
+
+def _claim(group: list[Outcome], results: Results) -> str:
+    first = group[0]
+    if first.problem:
+        return f"there is no verdict between the models: {first.problem}."
+
+    def with_p(models: tuple[str, ...]) -> str:
+        return apa.listing([f"{the_model(m)} ({_p(group, m, results)})" for m in models])
+
+    standing, rejected = with_p(first.standing), with_p(first.rejected)
+    if len(results.models) > 2:
+        stand = f"{standing} stand{'s' * (len(first.standing) == 1)}" if standing else "none stands"
+        fall = f", and the data reject {rejected}" * bool(rejected)
+        return f"of the {len(first.p)} models tested, {stand}{fall}."
+    if not rejected:
+        return f"these data cannot tell the models apart: {standing} could both have produced them."
+    if not standing:
+        return (
+            f"neither model accounts for these data: they reject {rejected}, and are nearer to "
+            f"{the_model(first.nearer)}."
+        )
+    return f"the data favour {the_model(first.nearer)}: they reject {rejected} but not {standing}."
+
+
+def _p(group: list[Outcome], model: str, results: Results) -> str:
+    values = [each.p[model] for each in group]
+    if not max(values):
+        return f"p < {least_p(results.tables['verdict'].replicates.max())}"
+    return apa.p_range(values, model in group[0].rejected)
+
+
+def unshared_memory(found: list[Outcome], results: Results) -> list[Block]:
+    """The rejection of shared memory with its remedy, if it befalls every leading model."""
+    tests = with_simulated(results.tables["nested_summary"], results.tables)
+    tests = tests[(tests.kind == MEMORY) & tests.restricted.isin(results.models)]
+    p: dict[str, float] = {}
+    for each in found:
+        own = tests[tests.session == each.session]
+        own = own[own.restricted.isin(each.leading or results.models)]
+        if len(own) and (own.p_simulated <= ALPHA).all():
+            p[each.session] = own.p_simulated.max()
+    if not p:
+        return []
+    several, tests = len(results.models) > 1, tests[tests.session.isin(p)]
+    opening = in_sessions(
+        p,
+        len(found),
+        f"memory differs between conditions (simulated {apa.p_range(p.values(), True)}), but the "
+        f"{'models assume' if several else 'model assumes'} that it does not.",
+    )
+    df = results.tables["goodness_of_fit"].set_index(["session", "model"]).df
+    if not all(df[test.session, test.general] for test in tests.itertuples()):
+        return [f"{opening} Without that assumption this design leaves no degrees of freedom."]
+    lines = "\n".join(f"- {line}" for line in tests.drop_duplicates("restricted").remedy)
+    advice = f"Write {'these entries' if several else 'this entry'} under 'models' and run again:"
+    return [f"{opening} {advice}", Lines(lines)]
+
+
+def fit_sentences(found: list[Outcome], results: Results) -> Iterator[str]:
+    """On the summed test of fit of the models that stand, or of all where there is no verdict."""
+    fits = with_simulated(results.tables["goodness_of_fit"], results.tables)
+    relevant = {(e.session, m) for e in found for m in (e.standing if e.p else results.models)}
+    fits = fits[[key in relevant for key in zip(fits.session, fits.model, strict=True)]]
+    fits = fits[(fits.df > 0) & fits.p_simulated.notna()]
+    failing = fits[fits.p_simulated <= ALPHA]
+    if len(own := failing if len(failing) else fits):
+        models = list(map(the_model, own.model.unique()))
+        verb = (
+            ("fail" if len(failing) else "pass")
+            if models[1:]
+            else ("fails" if len(failing) else "passes")
+        )
+        p = apa.p_range(own.p_simulated, bool(len(failing)))
+        sessions = list(own.session.unique())
+        clause = f"{apa.listing(models)} {verb} the test of overall fit (simulated {p})."
+        # A sentence about every session need not say so again.
+        yield in_sessions(sessions, len(found) if len(sessions) < len(found) else 1, clause)

@@ -1,0 +1,51 @@
+"""The works that the Methods cite, in APA style."""
+
+AKAIKE = (
+    "Akaike, H. (1974). A new look at the statistical model identification. IEEE Transactions on "
+    "Automatic Control, 19, 716–723."
+)
+BAAYEN = (
+    "Baayen, R. H., Davidson, D. J., & Bates, D. M. (2008). Mixed-effects modeling with crossed "
+    "random effects for subjects and items. Journal of Memory and Language, 59, 390–412."
+)
+EFRON = "Efron, B., & Tibshirani, R. J. (1993). An introduction to the bootstrap. Chapman & Hall."
+FAUL = (
+    "Faul, F., Erdfelder, E., Lang, A.-G., & Buchner, A. (2007). G*Power 3: A flexible statistical "
+    "power analysis program for the social, behavioral, and biomedical sciences. Behavior Research "
+    "Methods, 39, 175–191."
+)
+HOFFMAN = (
+    "Hoffman, M. D., & Gelman, A. (2014). The No-U-Turn Sampler: Adaptively setting path lengths "
+    "in Hamiltonian Monte Carlo. Journal of Machine Learning Research, 15, 1593–1623."
+)
+HOLM = (
+    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
+    "Journal of Statistics, 6, 65–70."
+)
+KELLEN = (
+    "Kellen, D., Singmann, H., Vogt, J., & Klauer, K. C. (2015). Further evidence for "
+    "discrete-state mediation in recognition memory. Experimental Psychology, 62, 40–53."
+)
+KLAUER = (
+    "Klauer, K. C. (2010). Hierarchical multinomial processing tree models: A latent-trait "
+    "approach. Psychometrika, 75, 70–98."
+)
+MACMILLAN = (
+    "Macmillan, N. A., & Creelman, C. D. (2005). Detection theory: A user's guide (2nd ed.). "
+    "Erlbaum."
+)
+MYUNG = (
+    "Myung, J. I., Navarro, D. J., & Pitt, M. A. (2006). Model selection by normalized maximum "
+    "likelihood. Journal of Mathematical Psychology, 50, 167–179."
+)
+RISSANEN = (
+    "Rissanen, J. (1996). Fisher information and stochastic complexity. IEEE Transactions on "
+    "Information Theory, 42, 40–47."
+)
+SCHWARZ = (
+    "Schwarz, G. (1978). Estimating the dimension of a model. The Annals of Statistics, 6, 461–464."
+)
+WAGENMAKERS = (
+    "Wagenmakers, E.-J., Ratcliff, R., Gomez, P., & Iverson, G. J. (2004). Assessing model mimicry "
+    "using the parametric bootstrap. Journal of Mathematical Psychology, 48, 28–50."
+)
