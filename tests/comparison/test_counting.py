@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from designs import lineup_of
 
+from recmem.analyses.comparison.section import comparison_section
 from recmem.analyses.comparison.tables import comparison_tables, goodness_of_fit
-from recmem.analyses.comparison.verdict import verdict_section
 from recmem.fitting.tables import nested_table
 from recmem.presentation.results import Results
 
@@ -22,23 +22,22 @@ def fits_of(**g2):
     return table.assign(aic=table.g2 + 4, bic=table.g2 + 2 * math.log(100))
 
 
-def verdict(fits):
+def said(fits):
     models = list(fits.model.unique())
     lineup = lineup_of(models, dict.fromkeys(models, ""))
     results = Results(comparison_tables(lineup, fits, nested_table([]), {}), {}, lineup, {})
-    return " ".join(verdict_section(results).blocks)
+    return comparison_section(results).blocks[1]
 
 
 def test_a_tie_is_nobodys_win_in_any_table():
     fits = fits_of(a=[1, 1, 5, 5], b=[1, 1.0005, 2, 2], c=[9, 9, 9, 9])
     assert list(goodness_of_fit(fits, ["a", "b", "c"]).aic_win_share) == [0, 0.5, 0]
-    assert "a for 0%, b for 50% and c for 0% of the participants, with 50% tied" in verdict(fits)
-    assert "a for 0 of 4 participants (0%) and b for 2 (50%), with 2 tied" in verdict(fits)
+    assert "a for 0 of 4 participants (0%) and b for 2 (50%), with 2 tied" in said(fits)
 
 
 def test_sums_tie_as_closely_as_single_scores():
-    assert "is lowest for a," in verdict(fits_of(a=[1.0], b=[1.005], c=[9.0]))
-    assert "is lowest for a and b," in verdict(fits_of(a=[1.0], b=[1.0005], c=[9.0]))
+    assert "is lowest for a," in said(fits_of(a=[1.0], b=[1.005], c=[9.0]))
+    assert "is lowest for a and b," in said(fits_of(a=[1.0], b=[1.0005], c=[9.0]))
 
 
 def test_bic_is_summed_plainly_and_as_in_mptinr():

@@ -70,6 +70,6 @@ def test_a_large_grid_of_plans_is_cut_short():
     levels = {"scale": range(2, 22, 2), "generator": list("abcdef")}
     rates = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
     rates = rates.assign(measure="power", criterion="aic", target=0.8, new_share=0.5, trials=50)
-    rates = rates.assign(participants=20, rate=0.5, lower=0.4, upper=0.6)
+    rates = rates.assign(parameter="", participants=20, rate=0.5, lower=0.4, upper=0.6)
     draw_planning(figure := Figure(), rates, rates)
     assert len(figure.axes) == 8 * 4

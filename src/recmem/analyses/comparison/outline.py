@@ -19,7 +19,7 @@ def comparison_lead(results: Results) -> Lead:
         caveat = "The design leaves no degrees of freedom, so there is no test of fit."
     off = "verdict" not in results.settings and len(models) > 1
     return Lead(
-        ["There is no verdict between the models: 'verdict' is switched off."] if off else [],
+        ["The models get no verdict: 'verdict' is switched off."] if off else [],
         rejected_restrictions(asked, results)[:MOST_RESTRICTIONS],
         [caveat],
     )

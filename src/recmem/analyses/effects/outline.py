@@ -11,7 +11,11 @@ from recmem.presentation.results import Results
 def effects_lead(results: Results) -> Lead:
     scores = pictured(results.tables["effect_scores"], results.families)
     picture = next(pictures(results, scores), None) if len(results.tables["effects"]) else None
-    return Lead(findings=findings(results), picture=picture)
+    sentences = findings(results)
+    # Only the first names their session.
+    return Lead(
+        findings=[" ".join(sentences)] if results.sessions[1:] else sentences, picture=picture
+    )
 
 
 def effects_method(results: Results) -> Method:

@@ -42,7 +42,8 @@ def findings(results: Results) -> list[str]:
     ]
     # An effect that was shown goes before one that was not.
     ranked = sorted(range(len(questions)), key=lambda i: _significant(questions[i][1]).empty)
-    return [in_session(session, sentences[place]) for place in sorted(ranked[:2])]
+    first, *rest = (sentences[place] for place in sorted(ranked[:2]))
+    return [in_session(session, first), *(each[0].upper() + each[1:] for each in rest)]
 
 
 def answers(effects: pd.DataFrame, families: Mapping[str, str]) -> Iterator[str]:

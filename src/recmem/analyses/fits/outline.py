@@ -1,10 +1,11 @@
 """Writes what the report's first screen and Methods say about the fits."""
 
 from recmem.analyses.fits.section import ratings_picture, unidentified
+from recmem.models.recipe import Recipe
 from recmem.presentation import apa, literature
 from recmem.presentation.blocks import Lead, Method
 from recmem.presentation.results import Results
-from recmem.presentation.terms import model_name, the_model
+from recmem.presentation.terms import model_name, the_model, ties_name
 
 NAMES = {
     "2htm": "two-high-threshold model",
@@ -30,11 +31,8 @@ def fits_method(results: Results) -> Method:
         "starting points, with 95% profile-likelihood intervals."
     )
     for recipe in results.lineup.named:
-        stated = [f"{name} varied with {apa.listing(list(by))}" for name, by in recipe.by if by]
-        stated += [f"{name} was shared between conditions" for name, by in recipe.by if not by]
-        stated += [f"{name} lay in [{low:g}, {high:g}]" for name, low, high in recipe.bounds]
-        if stated := [*stated, *recipe.restrictions]:
-            text += f" In {the_model(recipe.name)}, {apa.listing(stated)}."
+        if stated := _stated(recipe):
+            text += f" In {the_model(recipe.name)}, {ties_name(stated, bool(recipe.family))}."
     if "2htm" not in map(results.families.get, results.models) or not _has_ratings(results):
         return Method(text)
     return Method(
@@ -42,6 +40,20 @@ def fits_method(results: Results) -> Method:
         "function that ties its confidence distributions together.",
         (literature.KELLEN,),
     )
+
+
+def _stated(recipe: Recipe) -> str:
+    """What the study file adds to the model."""
+    varying: dict[tuple[str, ...], list[str]] = {}
+    for name, factors in recipe.by:
+        varying.setdefault(factors, []).append(name)
+    clauses = [
+        f"{apa.listing(names)} "
+        + (f"varied with {apa.listing(list(factors))}" if factors else "did not vary by condition")
+        for factors, names in varying.items()
+    ]
+    clauses += [f"{name} lay in [{low:g}, {high:g}]" for name, low, high in recipe.bounds]
+    return "; ".join([*clauses, *recipe.restrictions])
 
 
 def _has_ratings(results: Results) -> bool:

@@ -34,7 +34,7 @@ def disagreements(found: list[Outcome], results: Results) -> list[str]:
     if len(sentences) > 2:
         sessions = apa.counted(sum(bool(clause) for _, clause in clauses), "session")
         sentences = [f"AIC, BIC or mimicry disagree with the verdict in {sessions}."]
-    return [" ".join([*sentences, "Such methods can misjudge flexibility, so go by the verdict."])]
+    return [" ".join([*sentences, "Such methods can misjudge a model's flexibility."])]
 
 
 def _disagreement(outcome: Outcome, results: Results) -> str:

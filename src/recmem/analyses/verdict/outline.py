@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import yaml
+
 from recmem.analyses.verdict.other_methods import disagreements
 from recmem.analyses.verdict.outcomes import Outcome, outcomes
 from recmem.analyses.verdict.section import verdict_picture
@@ -78,7 +80,8 @@ def _caveats(found: list[Outcome], results: Results, final: bool) -> Iterator[st
         models = apa.listing(list(map(the_model, untested)))
         text = f"Without a usable population model, {models} {'were' if untested[1:] else 'was'}"
         asked = results.settings["population"].models or results.models[:2]
-        line = f" To test all, add population: {{models: [{', '.join(results.models)}]}}"
+        names = yaml.safe_dump(results.models, default_flow_style=True, allow_unicode=True).strip()
+        line = f" To test all, add population: {{models: {names}}}"
         yield f"{text} not tested.{line * bool(set(untested) - set(asked))}"
     if final and (against := _against_compression(decided, results)):
         yield against

@@ -14,6 +14,7 @@ from recmem.presentation.terms import the_model
 from recmem.stats.choice import ALPHA
 
 MOST_OUTCOMES = 3
+VERBS = {True: ("passes", "pass"), False: ("fails", "fail")}
 
 
 def least_p(replicates: int) -> str:
@@ -41,7 +42,7 @@ def verdict_sentences(found: list[Outcome], results: Results) -> list[str]:
 def _claim(group: list[Outcome], results: Results) -> str:
     first = group[0]
     if first.problem:
-        return f"there is no verdict between the models: {first.problem}."
+        return f"the models get no verdict: {first.problem}."
 
     def with_p(models: tuple[str, ...]) -> str:
         return apa.listing([f"{the_model(m)} ({_p(group, m, results)})" for m in models])
@@ -104,11 +105,7 @@ def fit_sentences(found: list[Outcome], results: Results) -> Iterator[str]:
     failing = fits[fits.p_simulated <= ALPHA]
     if len(own := failing if len(failing) else fits):
         models = list(map(the_model, own.model.unique()))
-        verb = (
-            ("fail" if len(failing) else "pass")
-            if models[1:]
-            else ("fails" if len(failing) else "passes")
-        )
+        verb = VERBS[failing.empty][len(models) > 1]
         p = apa.p_range(own.p_simulated, bool(len(failing)))
         sessions = list(own.session.unique())
         clause = f"{apa.listing(models)} {verb} the test of overall fit (simulated {p})."
