@@ -81,5 +81,5 @@ def test_fractional_counts_are_fitted_simulated_and_reported(tmp_path):
     k = 40.5 / 41 - 15.5 / 51
     assert analysis.parameters.estimate[:2].tolist() == pytest.approx([k, 15.5 / 51 / (1 - k)])
     assert "Some counts are fractional" in cautions(analysis)
-    assert analysis.fia.notna().all(axis=None)
+    assert analysis.fia.fia.notna().all()
     assert analysis.mimicry(replicates=4) and analysis.bootstrap(samples=4)

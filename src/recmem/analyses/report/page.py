@@ -9,6 +9,7 @@ from recmem.presentation.blocks import Block, Lead, Method, Picture, Section
 from recmem.presentation.page import page, provenance
 from recmem.presentation.results import Results
 
+LEFT_OUT = "Left out: "
 EXAMPLE = (
     "They come from the 2HTM, around the means of Kellen, Singmann, Vogt and Klauer (2015). The "
     "report shows the method; it is no replication."
@@ -28,9 +29,9 @@ def study_report(
     figures = {key.removesuffix(".png"): found[key] for key in found if key.endswith(".png")}
     results = Results(found, figures, **facts)
     lead = first_screen([write(results) for write in leads])
-    detail = [_folded(write(results), lead.picture) for write in sections]
+    detail = [*_omissions_last([write(results) for write in sections]), provenance(seed)]
     closing = methods_sections([write(results) for write in methods], seed)
-    written = [*detail, _folded(provenance(seed), None), *closing]
+    written = [*(_folded(section, lead.picture) for section in detail), *closing]
     banner = f"{results.note} {EXAMPLE}" if example else results.note
     return page(f"Recognition memory: {name}", [s for s in written if s.blocks], banner, lead)
 
@@ -52,6 +53,20 @@ def methods_sections(methods: list[Method], seed: int) -> list[Section]:
     text = " ".join([*(method.text for method in methods if method.text), software])
     references: list[Block] = [*sorted({work for method in methods for work in method.references})]
     return [Section("Methods", [text]), Section("References", references)]
+
+
+def _omissions_last(sections: list[Section]) -> list[Section]:
+    """Sections that only say why they are left out become one."""
+    reasons = {
+        section.title: reason.removeprefix(LEFT_OUT)
+        for section in sections
+        if len(section.blocks) == 1
+        and isinstance(reason := section.blocks[0], str)
+        and reason.startswith(LEFT_OUT)
+    }
+    items = [f"{title}: {reason}" for title, reason in reasons.items()]
+    omissions = Section("Left out", [items] if items else [], ", ".join(reasons))
+    return [*(section for section in sections if section.title not in reasons), omissions]
 
 
 def _folded(section: Section, shown: Picture | None) -> Section:

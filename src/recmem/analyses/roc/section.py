@@ -21,7 +21,7 @@ MOST_ROWS = 24
 
 def roc_section(results: Results) -> Section:
     if (roc := results.tables.get("roc")) is None:
-        return Section(TITLE, [])
+        return Section(TITLE, ["Left out: the study file does not say what each count is."])
     if roc.empty:
         kinds = "on each side" if results.task == "2afc" else "both old and new"
         return Section(TITLE, [f"Left out: nobody was tested on items {kinds}."])
