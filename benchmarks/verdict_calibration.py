@@ -1,13 +1,15 @@
 """Counts wrong verdicts and false rejections, in whole studies simulated from known truths.
 
-    python benchmarks/verdict_calibration.py verdicts|tests STUDIES [FILE]
+    python benchmarks/verdict_calibration.py verdicts|tests STUDIES [FILE [PATTERN]]
 
-Each study is appended to FILE, so a run can be stopped, continued and extended. To afford hundreds
-of studies, each population model gets one short chain, and each test the fewest samples that give
-it its usual level: 40 for the verdict and 19 for the others. That costs some power.
+Each study is appended to FILE, so a run can be stopped, continued and extended. PATTERN picks
+truths by name. To afford hundreds of studies, each population model gets one short chain, and each
+test the fewest samples that give it its usual level: 40 for the verdict and 19 for the others. That
+costs some power.
 """
 
 import json
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -63,7 +65,8 @@ def generators_for(names, datasets, seed):
     recipes = [PAIR.recipes[name] for name in names]
     kept = [data for data in datasets if is_informative(data, recipes[0].build(data))]
     hierarchies = (Hierarchy(recipe, kept) for recipe in recipes)
-    return [generator_from(h, sample_chain(h, stream(*seed), 120, 100)) for h in hierarchies]
+    chains = ((h, sample_chain(h, stream(*seed), 120, 100)) for h in hierarchies)
+    return [generator_from(*chain, PAIR.only(names)) for chain in chains]
 
 
 def verdict(truth, number):
@@ -125,11 +128,12 @@ def with_interval(outcomes):
     return f"{outcomes.mean():.1%} [{low:.1%}, {high:.1%}] of {len(outcomes)}"
 
 
-def main(kind, studies, file="verdict_calibration.jsonl"):
+def main(kind, studies, file="verdict_calibration.jsonl", pattern=""):
     (path := Path(file)).touch()
     done = {(row["truth"], row["number"]) for row in map(json.loads, path.read_text().splitlines())}
+    chosen = [truth for truth in truths_for(kind) if re.search(pattern, truth.name)]
     for number in range(1, int(studies) + 1):
-        for truth in (t for t in truths_for(kind) if (t.name, number) not in done):
+        for truth in (t for t in chosen if (t.name, number) not in done):
             rows = list({"verdicts": verdict, "tests": tests}[kind](truth, number))
             with path.open("a") as out:
                 for row in rows:

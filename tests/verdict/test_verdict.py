@@ -1,5 +1,7 @@
 """The verdict's rule on made-up numbers, and its answers on studies whose truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import recmem
+from recmem.analyses.population.hierarchy import Hierarchy
+from recmem.analyses.verdict.excess import excess_misfit
 from recmem.analyses.verdict.generator import Generator
 from recmem.analyses.verdict.tables import verdict_tables
+from recmem.data.design import DataSet
+from recmem.models.recipe import Recipe
 from recmem.simulation.samples import Samples
 
 DESIGN = {"task": "old-new", "scale": 6, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
@@ -107,3 +113,15 @@ def test_a_model_that_has_not_converged_gives_no_verdict():
     study = recmem.fit(list(TRUTHS), counts, **DESIGN, population=short, verdict={"replicates": 4})
     row = study.table("verdict").iloc[0]
     assert row.verdict == "" and "cannot be used" in row.problem
+
+
+def test_the_excess_misfit_is_twice_what_scatter_adds():
+    """The rival says that two coins are equal, so its G² is z² of their difference."""
+    datasets = [DataSet("all", f"p{n}", (500,) * 4, tuple("abcd"), None) for n in range(5)]
+    coins = Recipe("free", file="coins.model", text="p\n1 - p\n\nq\n1 - q")
+    rival = replace(coins, name="equal", restrictions=("p = q",))
+    shifts = np.resize([0.02, -0.02], 24)  # of the probit of p, for everyone alike
+    latent = np.tile(shifts[:, None, None] * [1, 0], (1, 5, 1))
+    z = 0.02 / np.sqrt(2 * np.pi) / np.sqrt(2 * 0.25 / 1000)
+    found = excess_misfit(Hierarchy(coins, datasets), latent, rival)
+    assert found == pytest.approx(2 * 5 * z**2, rel=0.01)

@@ -24,7 +24,11 @@ def _unless_asked(study: LoadedStudy) -> str:
 
 def _generating_cost(study: LoadedStudy) -> Cost:
     values = sum(s.people * (s.traits + s.categories) for s in study.prepared["population"].samples)
-    return Cost(1 + values * 2e-4, ENGINE_MB + values * 0.03)
+    fits = len(study.index.counts) * _studies(study).fits_each * 36
+    return Cost(
+        1 + values * 2e-4 + fits * costs.quick_fit_seconds(study.index.size),
+        ENGINE_MB + values * 0.03,
+    )
 
 
 ANALYSIS = Declaration(
@@ -43,6 +47,7 @@ ANALYSIS = Declaration(
             ("work/generators.msgpack",),
             needs=("posteriors",),
             arguments=lambda s: {
+                "lineup": _studies(s).lineup,
                 "settings": s.settings.population,
                 "seed": s.seed,
                 "study": s.name,

@@ -7,20 +7,22 @@ from recmem.analyses.population.draws import Draws, evenly
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.posterior import Posterior
 from recmem.analyses.population.settings import FEWEST_PEOPLE, PopulationSettings
+from recmem.analyses.verdict.excess import excess_misfit
 from recmem.analyses.verdict.generator import Generator
 from recmem.analyses.verdict.informative import is_informative
+from recmem.models.lineup import Lineup
 
 DRAWS = 250
 
 
 def generators(
-    posteriors: list[Posterior], settings: PopulationSettings, seed: int, study: str
+    posteriors: list[Posterior], lineup: Lineup, settings: PopulationSettings, seed: int, study: str
 ) -> list[Generator]:
-    return [_generator(posterior, settings, seed, study) for posterior in posteriors]
+    return [_generator(posterior, lineup, settings, seed, study) for posterior in posteriors]
 
 
 def _generator(
-    posterior: Posterior, settings: PopulationSettings, seed: int, study: str
+    posterior: Posterior, lineup: Lineup, settings: PopulationSettings, seed: int, study: str
 ) -> Generator:
     """Where some people tell nothing, the model is sampled again without them."""
     recipe, session, covariates = posterior.recipe, posterior.session, posterior.covariates
@@ -35,10 +37,10 @@ def _generator(
     if not posterior.converged:
         problem = f"the population model of {recipe.name} cannot be used, as {posterior.problem}"
         return Generator(session, recipe.name, {}, problem)
-    return generator_from(Hierarchy.of(posterior), posterior.pooled)
+    return generator_from(Hierarchy.of(posterior), posterior.pooled, lineup)
 
 
-def generator_from(hierarchy: Hierarchy, draws: Draws) -> Generator:
+def generator_from(hierarchy: Hierarchy, draws: Draws, lineup: Lineup) -> Generator:
     """Each person's own draws, so that the test need not assume that people differ normally."""
     latent = draws.people[evenly(len(draws.people), DRAWS)].astype(float)
     # Shuffled, so that a few replicates too come from all over the chains.
@@ -47,4 +49,6 @@ def generator_from(hierarchy: Hierarchy, draws: Draws) -> Generator:
         data.person: hierarchy.probabilities(latent[:, place]).astype(np.float32)
         for place, data in enumerate(hierarchy.datasets)
     }
-    return Generator(hierarchy.datasets[0].session, hierarchy.recipe.name, people)
+    rivals = [recipe for recipe in lineup.named if recipe.name != hierarchy.recipe.name]
+    excess = {rival.name: excess_misfit(hierarchy, latent, rival) for rival in rivals}
+    return Generator(hierarchy.datasets[0].session, hierarchy.recipe.name, people, excess=excess)

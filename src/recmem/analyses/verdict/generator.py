@@ -1,7 +1,7 @@
 """What studies are simulated from, in plain values that load without the sampler."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,9 @@ class Generator:
     model: str
     people: dict[tuple[str, str], Singles]  # empty where there is a problem
     problem: str = ""
+    excess: dict[str, float] = field(
+        default_factory=dict
+    )  # of each rival's summed G²: see excess.py
 
     def weights(self, data: DataSet, replicates: Replicates) -> Floats:
         """A row for each replicate. Within one replicate, everyone gets the same joint draw."""

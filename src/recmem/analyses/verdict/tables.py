@@ -62,9 +62,13 @@ def verdict_tables(
 def _differences(
     people: Mapping[Any, Any], generators: Sequence[Generator | None], pair: tuple[str, str]
 ) -> Iterator[tuple[str, Floats]]:
-    for name in (generator.model for generator in generators if generator and generator.people):
-        each = [own["g2", name, pair[0]] - own["g2", name, pair[1]] for own in people.values()]
-        yield name, np.sum(each, axis=0)
+    for generator in (each for each in generators if each and each.people):
+        first, second = (
+            np.sum([own["g2", generator.model, model] for own in people.values()], axis=0)
+            - generator.excess.get(model, 0)
+            for model in pair
+        )
+        yield generator.model, first - second
 
 
 def _test(
