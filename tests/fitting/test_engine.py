@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from designs import WORD, designs, engine_for, plain_probabilities, values_at
+from designs import WORD, design_of, designs, engine_for, plain_probabilities, values_at
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
@@ -8,7 +8,7 @@ from scipy import stats
 from recmem.base.seeds import stream
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.search import QUICK, THOROUGH, search
-from recmem.fitting.starts import generic_points, starting_points
+from recmem.fitting.starts import generic_points, starting_points, varied_starts
 from recmem.fitting.tape import record
 from recmem.models.families import FAMILIES
 from recmem.models.syntax import parse_expression
@@ -117,6 +117,20 @@ def test_large_samples_give_back_the_parameters(family, design):
     np.testing.assert_allclose(
         engine.quantities(fits.points), engine.quantities(point[None]), atol=0.03
     )
+
+
+@given(families, designs)
+def test_every_start_is_within_bounds_and_allows_every_response(family, design):
+    engine = usable(family, design)
+    starts = varied_starts(engine)[:, :50].reshape(-1, engine.tape.parameters)
+    assert ((engine.box.lower <= starts) & (starts <= engine.box.upper)).all()
+    assert values(engine.tape, starts).min() > 0
+
+
+def test_the_quick_search_fits_exact_predictions_in_many_conditions():
+    engine = engine_for("2htm", design_of("old-new", 6, ("a", "b"), tuple("uvwxyz")))
+    expected = 100 * values(engine.tape, generic_points(engine, 20))
+    assert search(engine, expected, QUICK).g2.max() < 0.01
 
 
 def test_a_fit_does_not_depend_on_the_others_in_its_batch():
