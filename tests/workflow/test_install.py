@@ -53,7 +53,7 @@ def test_every_library_is_declared_as_a_range_that_holds_the_version_in_ci():
 
 @needs_uv
 def test_from_a_wheel_a_new_folder_has_the_whole_workflow(tmp_path):
-    """tests/workflow/test_windows.py runs a wheel to its reports."""
+    """tests/workflow/test_windows.py runs a wheel to its report."""
     sources = small.copy_project(tmp_path / "sources")
     call("uv", "build", "--python", sys.executable, "--out-dir", tmp_path, folder=sources)
     programs = install(*tmp_path.glob("*.whl"), sources, tmp_path)

@@ -65,7 +65,6 @@ def test_jobs_keep_to_their_requests_and_give_a_local_runs_table_after_a_cancell
         requests.setdefault(comment, []).append((int(memory.removesuffix("M")), minutes(limit)))
         assert peaks.result()[job] < requests[comment][-1][0]
         assert cores == "1"
-    print(peaks.result(), requests)
     assert max(peaks.result().values()) > 300  # two Snakemakes and the job were seen
     ((first, retry),) = (sorted(own) for own in requests.values() if len(own) > 1)
     assert retry == (2 * first[0], 2 * first[1])

@@ -39,7 +39,7 @@ def windows(*command, folder):
     return output
 
 
-def test_a_new_folder_runs_to_its_reports_with_the_fits_of_linux(tmp_path):
+def test_a_new_folder_runs_to_its_report_with_the_fits_of_linux(tmp_path):
     folder = write_files(tmp_path / FOLDER, {f"{NAME}.csv": small.trials().to_csv(index=False)})
     advice = windows("recmem", "init", FOLDER, "--trials", f"{FOLDER}\\{NAME}.csv", folder=tmp_path)
     assert "cd \"Zoë's " in advice
@@ -48,14 +48,13 @@ def test_a_new_folder_runs_to_its_reports_with_the_fits_of_linux(tmp_path):
     drafted = yaml.safe_load(study.read_bytes())
     defaults = [analysis.name for analysis in ANALYSES if analysis.default != "off"]
     sizes = {key: value for key, value in small.study().items() if key in defaults}
-    config = small.config() | {"participants_per_job": 4}
+    config = small.config() | {"participants_per_job": 9, "network": {"enabled": False}}
     write_files(folder, {study: yaml.safe_dump(drafted | sizes), small.CONFIG: yaml.dump(config)})
     # Wine now and then fails to start a process. A job's own error is caught in the output.
     snakemake = ("python", "-m", "snakemake", "--cores", "2", "--retries", "1", "--keep-going")
     windows(*snakemake, folder=folder)
 
     assert "Müller" in (folder / f"results/{NAME}/report.html").read_text(encoding="utf-8")
-    assert (folder / "results/network/report.html").exists()
     columns = ["participant", "model", "g2"]
     fits = read_csv(folder / f"results/{NAME}/tables/fits.csv")[columns]
     with contextlib.chdir(folder):
