@@ -14,12 +14,12 @@ nav { font-size: .85rem; }
 nav a { margin-right: .8rem; display: inline-block; }
 .banner { background: #fff4d6; border-left: 4px solid #e69f00; padding: .3rem .8rem;
           font-size: .85rem; max-width: none; margin: .6rem 0; }
-pre { background: #f3f3f3; padding: .4rem .7rem; font-size: .8rem; overflow-x: auto;
+pre { background: #f3f3f3; padding: .4rem .7rem; font-size: .8rem; white-space: pre-wrap;
       margin: .5rem 0; }
 figure { margin: 1.5rem 0; }
 figcaption, .note { font-size: .85rem; margin: .3rem 0; }
 .file { color: #666; }
-img { max-width: 100%; zoom: .62; }
+img { max-width: 100%; zoom: .62; display: block; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; font-size: .85rem; border-block: 1.5px solid #1a1a1a; }
 th { border-bottom: 1px solid #1a1a1a; vertical-align: bottom; }
@@ -32,7 +32,7 @@ td { vertical-align: top; }
            border: 0; margin: 1rem 0 .2rem; }
 .lead ul, .lead figure, .lead dl { margin: 0; }
 .lead li { margin-bottom: .25rem; }
-.lead img { zoom: 1; max-height: 21rem; display: block; }
+.lead .frame { max-height: 24rem; overflow-y: auto; }
 .lead figcaption { font-size: .8rem; line-height: 1.35; }
 .answer { font-size: 1.12rem; line-height: 1.4; background: #eef5fa;
           border-left: 4px solid #0072b2; padding: .2rem .9rem; }
@@ -51,6 +51,7 @@ summary span { color: #555; font-size: .85rem; }
 @media (max-width: 52rem) {
   .lead { display: block; }
   .lead figure { margin-top: 1rem; }
+  .lead .frame { max-height: none; }
   .answer { font-size: 1.03rem; }
   h1 { font-size: 1.2rem; }
   summary span { display: block; margin-left: 1rem; }
@@ -66,7 +67,9 @@ BLOCK = """
 <pre>{{ block.text }}</pre>
 {% elif block is picture %}
 <figure>
+<div class="frame">
 <img alt="{{ block.caption | unnumbered }}" src="data:image/png;base64,{{ block.png | embed }}">
+</div>
 <figcaption><b>{{ numbered("Figure") }}</b> {{ block.caption | unnumbered }}
 <span class="file">({{ block.png.name }})</span></figcaption>
 </figure>

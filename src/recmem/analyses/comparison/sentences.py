@@ -57,7 +57,7 @@ def ties_in_words(test: Any, results: Results) -> str:
         return f"restricting {general} to {model_name(test.restricted)} ({ties})"
     ties = " and ".join(re.sub(r", (?=[^,]*$)", " and ", part) for part in ties.split("; "))
     model = model_name(test.restricted) if test.kind == records.MEMORY else general
-    return f"in {model}, sharing {ties}"
+    return f"sharing {ties} in {model}"
 
 
 def rejected_restrictions(tests: pd.DataFrame, results: Results) -> list[str]:

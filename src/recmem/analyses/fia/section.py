@@ -29,4 +29,4 @@ def fia_section(results: Results) -> Section:
             "'nml: true' for the penalties that FIA approximates, which hold at any size."
         )
         blocks = [sentences, advice]
-    return Section("Too few trials for FIA", blocks)
+    return Section("Too few trials for FIA", blocks, "Which comparisons not to rely on")

@@ -40,9 +40,10 @@ def unidentified(results: Results) -> list[str]:
 
 def ratings_picture(results: Results) -> Picture:
     ranked = " − ".join(f"G²({model_name(model)})" for model in results.models[:2])
+    summed = results.tables["fits"].groupby(["session", "group"]).participant.nunique().max() == 1
     caption = (
-        "Observed and predicted responses of the participants with the lowest, median and highest "
-        f"{ranked}."
+        f"Observed and predicted responses, for the {'counts' if summed else 'participants'} "
+        f"with the lowest, median and highest {ranked}."
     )
     if results.task:
         low, high = ("left", "right") if results.task == "2afc" else ("new", "old")

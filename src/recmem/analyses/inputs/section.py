@@ -29,18 +29,21 @@ FRACTIONAL = (
 def cautions_section(results: Results) -> Section:
     flagged = pd.concat([results.tables[name][[*KEYS, "flag"]] for name in ("fits", "parameters")])
     flagged = flagged.reset_index(drop=True).pipe(lambda own: own.assign(person=person_names(own)))
+    raised = {flag: text for flag, text in FLAGS.items() if flagged.flag.str.contains(flag).any()}
     rows = [
         [
             session,
             model_name(model),
-            *(str(own.person[own.flag.str.contains(flag)].nunique()) for flag in FLAGS),
+            *(str(own.person[own.flag.str.contains(flag)].nunique()) for flag in raised),
         ]
         for (session, model), own in flagged.groupby(["session", "model"], sort=False)
     ]
-    meanings = " ".join(f"{flag.capitalize()}: {meaning}." for flag, meaning in FLAGS.items())
-    header = ["Model", *(flag.capitalize() for flag in FLAGS)]
+    meanings = " ".join(f"{flag.capitalize()}: {meaning}." for flag, meaning in raised.items())
+    header = ["Model", *(flag.capitalize() for flag in raised)]
     blocks: list[Block] = [
-        by_session("Participants with each flag", header, rows, f"{meanings} {results.note}"),
+        by_session("Participants with each flag", header, rows, f"{meanings} {results.note}")
+        if raised
+        else "No fit has a flag.",
         *column_order_sentences(results.tables["column_order"]),
     ]
     if results.tables["fits"].flag.str.contains(records.FRACTIONAL).any():

@@ -56,7 +56,7 @@ def nml_section(results: Results) -> Section:
             "a threshold model cannot produce. To charge only for performance above chance, give "
             "the model bounds: {'mu*': [0, .inf]}."
         )
-    return Section("Flexibility (NML)", blocks)
+    return Section("Flexibility (NML)", blocks, "Penalties that do not count parameters")
 
 
 def _preference(summary: pd.DataFrame) -> str:

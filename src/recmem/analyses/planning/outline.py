@@ -11,6 +11,9 @@ def planning_lead(results: Results) -> Lead:
     """It is the answer of a plan, and one finding of a study with data."""
     designs, settings = results.tables["planning_designs"], results.settings["planning"]
     caveats = list(other_questions(designs, results))
+    if designs.measure.iloc[0] != "difference":
+        criterion = designs.criterion.iloc[0].upper()
+        caveats.append(f"These rates are for {criterion}, not for the verdict of a study's report.")
     if "fits" in results.tables:
         return Lead(findings=[recommendation(designs)], caveats=caveats)
     design = {
