@@ -105,6 +105,14 @@ def test_sessions_with_one_outcome_share_a_sentence():
     assert "(p ≥ .200). In session odd, these data cannot tell" in text
 
 
+def test_sessions_that_did_not_converge_share_a_sentence_and_a_remedy():
+    problem = "it did not converge in 3,000 draws (R-hat up to {}, effective sample size down to 9)"
+    results = made_up(*(pair(np.nan, 0, session=r, problem=problem.format(r)) for r in "23"))
+    assert "In both sessions, the models get no verdict: it did not converge." in answer(results)
+    assert "most_draws" in caveats(results)
+    assert "R-hat up to 3" in str(verdict_section(results))
+
+
 def test_among_three_models_the_level_is_shared_and_the_untested_are_named():
     def three(p):
         rows = pair(0.5, 0.02), pair(p, np.nan, second="dpsd")

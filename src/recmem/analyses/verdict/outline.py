@@ -73,6 +73,8 @@ def _left_out(results: Results) -> str:
 
 
 def _caveats(found: list[Outcome], results: Results, final: bool) -> Iterator[str]:
+    if any("did not converge" in each.problem for each in found):
+        yield "To let the sampler go on, raise 'population.most_draws'."
     if not (decided := [each for each in found if each.p]):
         return
     table = results.tables["verdict"]

@@ -1,6 +1,7 @@
 """Words the verdict, the assumption on which it rests, and how well the leading model fits."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from recmem.analyses.verdict.outcomes import Outcome
@@ -28,7 +29,7 @@ def verdict_sentences(found: list[Outcome], results: Results) -> list[str]:
     alike: dict[object, list[Outcome]] = {}
     for each in found:
         nearer = "" if each.standing else each.nearer
-        alike.setdefault((each.standing, each.rejected, nearer, each.problem), []).append(each)
+        alike.setdefault((each.standing, each.rejected, nearer, _reason(each)), []).append(each)
     groups = sorted(alike.values(), key=len, reverse=True)
     sentences = [
         in_sessions([each.session for each in group], len(found), _claim(group, results))
@@ -39,10 +40,15 @@ def verdict_sentences(found: list[Outcome], results: Results) -> list[str]:
     return sentences
 
 
+def _reason(outcome: Outcome) -> str:
+    """Why there is no verdict, less the diagnostics, so that sessions can share a sentence."""
+    return re.sub(r" in [\d,]+ draws \(R-hat[^)]*\)", "", outcome.problem)
+
+
 def _claim(group: list[Outcome], results: Results) -> str:
     first = group[0]
     if first.problem:
-        return f"the models get no verdict: {first.problem}."
+        return f"the models get no verdict: {_reason(first)}."
 
     def with_p(models: tuple[str, ...]) -> str:
         return apa.listing([f"{the_model(m)} ({_p(group, m, results)})" for m in models])
