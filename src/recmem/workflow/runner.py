@@ -3,6 +3,7 @@
 KEY names a stored request: the job, its log file, and the input files that it must not touch.
 """
 
+import gc
 import logging
 import os
 import shutil
@@ -27,6 +28,7 @@ logger = logging.getLogger("recmem")
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # collecting while libraries load takes a fifth of their time
     job, log, inputs, quiet = fetch(Stored(sys.argv[1]))
     _start_log(f"{job.folder}: {job.name}", log, quiet)
     try:
