@@ -18,6 +18,7 @@ from recmem.steps.declaration import (
 )
 from recmem.steps.loaded_study import LoadedStudy
 
+THRESHOLD_COST = 1.5  # of a quick fit of the 2HTM, against that of the average model
 TESTS_SECONDS = 1.3e-4  # the mixed models of one bootstrap sample, per data set
 FEWEST_PER_JOB = 10  # each job first fits the generating models, at the cost of a sample
 
@@ -36,7 +37,7 @@ def _trials(study: LoadedStudy) -> Arguments:
 
 
 def _sample_seconds(study: LoadedStudy) -> float:
-    refits = len(study.index.counts) * costs.quick_fit_seconds(study.index.size)
+    refits = THRESHOLD_COST * len(study.index.counts) * costs.quick_fit_seconds(study.index.size)
     return refits + len(study.datasets) * TESTS_SECONDS
 
 
