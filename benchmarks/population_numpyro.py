@@ -1,7 +1,7 @@
-"""The UVSD's population model for six ratings, written out in NumPyro with recmem's default priors.
+"""Two population models written out in NumPyro, with recmem's default priors and none of its code.
 
-It imports nothing of recmem. Arguments: counts (.npy, by person, tree and rating, with the new
-items' tree last), and the file for the draws. It prints the CPU seconds of compiling and sampling.
+Arguments: the model, counts (.npy, by person, tree and category, with the new items' tree last),
+and the file for the draws. It prints the CPU seconds of compiling and sampling.
 """
 
 import sys
@@ -19,7 +19,20 @@ numpyro.enable_x64()
 Z95 = 1.959964
 
 
-def model(counts):
+def source(counts):
+    mean = sample("mean", dist.Normal(jnp.zeros(4), 1))
+    sd = sample("sd", dist.HalfNormal(jnp.ones(4)))
+    factor = sample("factor", dist.LKJCholesky(4, 1.0))
+    scores = sample("scores", dist.Normal(jnp.zeros((len(counts), 4)), 1))
+    item, origin, b, g = norm.cdf(mean + sd * (scores @ factor.T)).T
+    guess, either = jnp.array([b * g, b * (1 - g), 1 - b]), jnp.array([g, 1 - g, 0 * g])
+    sure = np.eye(3)[..., None]
+    detected = [origin * sure[0] + (1 - origin) * either, origin * sure[1] + (1 - origin) * either]
+    p = jnp.array([item * own + (1 - item) * guess for own in (*detected, sure[2])])
+    numpyro.factor("counts", jnp.sum(counts * jnp.log(p.transpose(2, 0, 1))))
+
+
+def uvsd(counts):
     strengths = counts.shape[1] - 1
     # Each μ, log σ, the middle criterion and the four log gaps: 95% of each mean's prior.
     ends = [(-1.5, 4.5)] * strengths + [np.log([0.499, 2.999]), (-3, 3)]
@@ -42,11 +55,12 @@ def model(counts):
     numpyro.factor("counts", jnp.sum(counts * jnp.log(jnp.maximum(p, 1e-100))))
 
 
+model, length = {"source": (source, 5000), "uvsd": (uvsd, 1000)}[sys.argv[1]]
 start = time.process_time()
 sampler = numpyro.infer.MCMC(
-    numpyro.infer.NUTS(model), num_warmup=500, num_samples=1000, num_chains=2, progress_bar=False
+    numpyro.infer.NUTS(model), num_warmup=500, num_samples=length, num_chains=2, progress_bar=False
 )
-sampler.run(jax.random.key(1), np.load(sys.argv[1]))
+sampler.run(jax.random.key(1), np.load(sys.argv[2]))
 draws = sampler.get_samples(group_by_chain=True)
-np.save(sys.argv[2], np.concatenate([draws["mean"], draws["sd"]], axis=2))
+np.save(sys.argv[3], np.concatenate([draws["mean"], draws["sd"]], axis=2))
 print(time.process_time() - start)

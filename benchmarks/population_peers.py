@@ -1,7 +1,7 @@
 """Least effective samples per CPU second, beside TreeBUGS and NumPyro, and agreement with NumPyro.
 
-python benchmarks/population_peers.py treebugs         needs R with TreeBUGS
-python benchmarks/population_peers.py numpyro PYTHON   needs an interpreter with NumPyro
+python benchmarks/population_peers.py treebugs                 needs R with TreeBUGS
+python benchmarks/population_peers.py source | uvsd PYTHON     needs an interpreter with NumPyro
 
 Every side's time runs from data in memory to summarised draws, warm-up included and imports not.
 """
@@ -23,13 +23,6 @@ from recmem.analyses.population.settings import PopulationSettings
 
 HERE = Path(__file__).parent
 SHARED = Path("../shared").resolve()
-# The posterior means of the latent means and SDs of D, d, b and g under NumPyro, and their SDs.
-ARNOLD = np.array(
-    [
-        [-0.695, 0.50, -0.150, 0.23, 0.156, 0.46, 0.525, 0.651],
-        [0.082, 0.38, 0.121, 0.148, 0.095, 0.40, 0.101, 0.134],
-    ]
-)
 
 
 def ess(draws):
@@ -43,7 +36,7 @@ def error(draws):
 def ours(study, model, traits):
     """The latent means and SDs by chain and draw, and the seconds, at the default settings."""
     sample = study._lineup.recipes[model], study._data.datasets, None
-    sample_posterior(*sample, PopulationSettings(chains=2, draws=50, most_draws=50), 0, "loading")
+    sample_posterior(*sample, PopulationSettings(chains=2), 0, "loading")
     start = time.process_time()
     posterior = sample_posterior(*sample, PopulationSettings(), 1, "peers")
     seconds = time.process_time() - start
@@ -66,13 +59,15 @@ def compare(name, own, peer):
     print(f"ratio {rates[0] / rates[1]:.0f}")
 
 
-def treebugs(folder):
+def arnold():
     table = pd.read_csv(SHARED / "collection/arnold2013.csv").query("group == 'encoding'")
     counts, model = table.drop(columns=["subject", "group", "pc"]), SHARED / "collection/source.eqn"
     own = ours(recmem.fit({"name": "source", "file": str(model)}, counts), "source", "Ddbg")
-    gaps = (own[0].mean(axis=(0, 1)) - ARNOLD[0]) / ARNOLD[1]
-    print(f"means {own[0].mean(axis=(0, 1)).round(3)}, Monte Carlo errors {error(own[0]).round(3)}")
-    print(f"farthest from NumPyro's by {np.abs(gaps).max():.3f} posterior SDs")
+    return counts, model, own
+
+
+def treebugs(folder):
+    counts, model, own = arnold()
     counts.to_csv(folder / "counts.csv", index=False)
     script = HERE / "population_treebugs.R"
     seconds = timed("Rscript", script, model, folder / "counts.csv", folder / "draws.csv")
@@ -80,22 +75,33 @@ def treebugs(folder):
     compare("TreeBUGS", own, (np.array([chain for _, chain in chains]), seconds))
 
 
-def numpyro(folder, python):
+def source(folder, python):
+    counts, _, own = arnold()
+    beside_numpyro(folder, python, "source", counts.to_numpy().reshape(-1, 3, 3), own)
+
+
+def uvsd(folder, python):
     study = recmem.load_study(SHARED / "studies/chen2015.yaml")
     design = study._data.datasets[0].design
     order = np.argsort([not tree.studied for tree in design.trees], kind="stable")
     counts = np.array([data.counts for data in study._data.datasets])
-    np.save(folder / "counts.npy", counts.reshape(len(counts), -1, 6)[:, order])
     means = [f"mu_{design.trees[tree].strength}" for tree in order[:-1]]
     own = ours(study, "uvsd", [*means, "sigma", "c3", "gap1", "gap2", "gap3", "gap4"])
+    beside_numpyro(folder, python, "uvsd", counts.reshape(len(counts), -1, 6)[:, order], own)
+
+
+def beside_numpyro(folder, python, model, counts, own):
+    np.save(folder / "counts.npy", counts)
     script = HERE / "population_numpyro.py"
-    seconds = timed(python, script, folder / "counts.npy", folder / "draws.npy")
+    seconds = timed(python, script, model, folder / "counts.npy", folder / "draws.npy")
     peer = np.load(folder / "draws.npy")
     z = (own[0].mean(axis=(0, 1)) - peer.mean(axis=(0, 1))) / np.hypot(error(own[0]), error(peer))
     ratios = own[0].std(axis=(0, 1)) / peer.std(axis=(0, 1))
+    print(f"means {own[0].mean(axis=(0, 1)).round(3)} and {peer.mean(axis=(0, 1)).round(3)}")
     print(f"differences in Monte Carlo errors {z.round(1)}; ratios of SDs {ratios.round(2)}")
     compare("NumPyro", own, (peer, seconds))
 
 
 with TemporaryDirectory() as scratch:
-    {"treebugs": treebugs, "numpyro": numpyro}[sys.argv[1]](Path(scratch), *sys.argv[2:])
+    run = {"treebugs": treebugs, "source": source, "uvsd": uvsd}[sys.argv[1]]
+    run(Path(scratch), *sys.argv[2:])

@@ -63,6 +63,22 @@ def test_each_equivalent_of_an_mptinr_call(monkeypatch):
         ), call
 
 
+def test_the_population_page(tmp_path):
+    assert float(run_python("population.md")["d_a"].mean()) == pytest.approx(1.29, abs=0.1)
+    write_files(tmp_path, {"study.yaml": blocks("population.md", "yaml")[0]})
+    assert validated(Study, read_yaml(tmp_path / "study.yaml"), "study.yaml").population.priors
+
+
+def test_each_equivalent_of_a_treebugs_call(monkeypatch):
+    monkeypatch.chdir(PROJECT)
+    names = run_python("treebugs.md")
+    calls = re.findall(r"\| `((?:recmem|study|arviz)\..*?)` \|$", page("treebugs.md"), re.MULTILINE)
+    assert len(calls) == 14
+    for call in calls:
+        result = eval(call, names)
+        assert len(result.name if "load_model" in call else result), call
+
+
 def test_study_files_are_valid(tmp_path):
     for block in blocks("study-files.md", "yaml"):
         write_files(tmp_path, {"study.yaml": block})

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from recmem.analyses.population.density import Density
-from recmem.analyses.population.draws import Draws, correlation_matrix, evenly
+from recmem.analyses.population.draws import PEOPLE_DRAWS, Draws, correlation_matrix, evenly
 from recmem.analyses.population.guide import Guide, first_guide, guide_from
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.nuts import run_nuts
@@ -18,7 +18,6 @@ from recmem.data.design import DataSet
 from recmem.models.recipe import Recipe
 
 ACCEPTANCE = 0.85
-PEOPLE_DRAWS = 250  # of each stretch of a chain
 GUIDING_DRAWS = 40
 SECONDS_BETWEEN_REPORTS = 5
 logger = logging.getLogger("recmem")

@@ -8,7 +8,7 @@ import pandas as pd
 from arviz_stats.base import array_stats
 
 from recmem.analyses.population.chains import ACCEPTANCE, chain_stream, continue_chain, run_chain
-from recmem.analyses.population.draws import Draws, joined
+from recmem.analyses.population.draws import Draws, lengthened
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.posterior import DIVERGED, Posterior
 from recmem.analyses.population.settings import PopulationSettings
@@ -58,7 +58,7 @@ def settle(
         for number, chain in enumerate(chains, 1):
             stream = chain_stream(hierarchy, seed, study, number, length, len(cautious))
             new = continue_chain(hierarchy, chain, stream, settings.warmup, more, acceptance)
-            grown.append(new if again else joined([chain, new]))
+            grown.append(new if again else lengthened(chain, new))
         chains = grown
     return posterior
 

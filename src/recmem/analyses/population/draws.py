@@ -1,11 +1,13 @@
 """What a chain leaves behind, in plain values that load without the sampler."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints, Singles
+
+PEOPLE_DRAWS = 250  # of each chain
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ class Draws:
 def joined(parts: Sequence[Draws]) -> Draws:
     names = [field.name for field in fields(Draws)]
     return Draws(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+
+def lengthened(chain: Draws, more: Draws) -> Draws:
+    """The people's draws are thinned to no more than a stretch keeps, since they take the room."""
+    whole = joined([chain, more])
+    return replace(whole, people=whole.people[evenly(len(whole.people), PEOPLE_DRAWS)])
 
 
 def correlation_matrix(traits: int, pairs: Sequence[tuple[int, int]], values: Floats) -> Floats:
