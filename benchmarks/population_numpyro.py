@@ -58,7 +58,12 @@ def uvsd(counts):
 model, length = {"source": (source, 5000), "uvsd": (uvsd, 1000)}[sys.argv[1]]
 start = time.process_time()
 sampler = numpyro.infer.MCMC(
-    numpyro.infer.NUTS(model), num_warmup=500, num_samples=length, num_chains=2, progress_bar=False
+    numpyro.infer.NUTS(model),
+    num_warmup=500,
+    num_samples=length,
+    num_chains=2,
+    chain_method="sequential",
+    progress_bar=False,
 )
 sampler.run(jax.random.key(1), np.load(sys.argv[2]))
 draws = sampler.get_samples(group_by_chain=True)

@@ -58,12 +58,6 @@ class Terms(NamedTuple):
 
 
 @inlined
-def row_start(row: int) -> int:
-    """Where a row begins in a packed lower triangle."""
-    return (row * (row + 1)) >> 1
-
-
-@inlined
 def load_pair(array: Floats, pair: int) -> tuple[Vector, Vector]:
     return load(array, 2 * pair), load(array, 2 * pair + 1)
 

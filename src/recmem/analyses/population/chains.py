@@ -46,7 +46,7 @@ def sample_chain(
     hierarchy: Hierarchy,
     stream: np.random.Generator,
     warmup: int = 300,
-    draws: int = 500,
+    draws: int = 750,
 ) -> Draws:
     """A third of the warm-up, which should be at least 100, goes to the pilot run."""
     pilot = warmup // 6

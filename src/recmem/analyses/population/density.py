@@ -20,7 +20,13 @@ from recmem.analyses.population.covariance import (
 )
 from recmem.analyses.population.guide import Guide
 from recmem.analyses.population.hierarchy import Hierarchy
-from recmem.analyses.population.people import People, add_people, latent_values, people_for
+from recmem.analyses.population.people import (
+    People,
+    add_people,
+    latent_values,
+    people_for,
+    row_start,
+)
 from recmem.analyses.population.whitening import (
     Whitening,
     colour,
@@ -29,7 +35,6 @@ from recmem.analyses.population.whitening import (
     whitening_for,
 )
 from recmem.base.arrays import Floats
-from recmem.fitting.objective import row_start
 from recmem.kernels.compiled import callback, kernel
 from recmem.kernels.simd import load, total
 

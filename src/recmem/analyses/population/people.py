@@ -17,7 +17,7 @@ from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.base.arrays import Floats
 from recmem.fitting.functions import log
 from recmem.fitting.interpreter import LANES, play, slots_for, vectors
-from recmem.fitting.objective import ROUNDING, row_start
+from recmem.fitting.objective import ROUNDING
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined
 from recmem.kernels.simd import Vector, fma, load, spread, sqrt, store, total, where
@@ -76,6 +76,12 @@ def _in_lanes(table: Floats, fill: str = "constant") -> Floats:
     lanes = vectors(padded.size // LANES).reshape(-1, table.shape[1], LANES)
     lanes[:] = padded.reshape(-1, LANES, table.shape[1]).mT
     return lanes
+
+
+@inlined
+def row_start(row: int) -> int:
+    """Where a row begins in a packed lower triangle."""
+    return (row * (row + 1)) >> 1
 
 
 @inlined

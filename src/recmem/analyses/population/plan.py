@@ -24,7 +24,7 @@ class Sample(NamedTuple):
 
     @property
     def seconds_per_draw(self) -> float:
-        """Fitted to real studies of 15 to 459 people, with 4 to 59 traits."""
+        """Within a factor of three for real studies of 15 to 459 people, with 4 to 59 traits."""
         per_person = 1e-8 * self.categories + 2e-9 * self.traits**2 + 2e-11 * self.traits**3
         return 20 * max(1, (self.people * self.traits / 1000) ** 0.25) * self.people * per_person
 

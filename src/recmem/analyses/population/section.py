@@ -4,8 +4,10 @@ import re
 
 import pandas as pd
 
+from recmem.analyses.population.posterior import DIVERGED
 from recmem.analyses.population.wording import SERIES, parameter_label, with_interval
 from recmem.data.design import ONLY_GROUP
+from recmem.fitting.records import NOT_CONVERGED
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section, Table
 from recmem.presentation.results import Results
@@ -68,7 +70,7 @@ def _cautions(results: Results) -> list[str]:
 
 
 def _marked_model(row: pd.Series) -> str:
-    doubt = [flag for flag in ("not converged", "diverged") if flag in row.flag]
+    doubt = [flag for flag in (NOT_CONVERGED, DIVERGED) if flag in row.flag]
     return model_name(row.model) + "".join(f" ({flag})" for flag in doubt)
 
 
@@ -85,7 +87,8 @@ def _typical(results: Results) -> Table:
             *[row.group] * grouped,
             with_interval(row.estimate, row.lower, row.upper),
         ]
-        for _, own in table[~series].groupby(["session", "model", "parameter"], sort=False)
+        for _, alike in table[~series].groupby(["session", "model", "symbol"], sort=False)
+        for _, own in alike.groupby("parameter", sort=False)
         for _, row in own.dropna(subset="estimate").iterrows()
     ]
     remarks = [
