@@ -107,7 +107,12 @@ def tests(truth, number):
     blocks = [reference_samples(lineup, data, replicates, found) for data in datasets]
     _, summary = reference_tables(blocks, fits_table(records), nested_table(records))
     for row in summary[(summary.general != "") | (summary.model == name)].itertuples():
+        null = sum(
+            b.arrays["g2", row.model, row.model] - b.arrays.get(("g2", row.model, row.general), 0)
+            for b in blocks
+        )
         yield {
+            "z": (row.statistic - null.mean()) / null.std(ddof=1),
             "test": f"{row.model} in {row.general}" if row.general else "fit",
             "summed": bool(row.p_simulated <= 0.05),
             "by person": row.rejected_share_simulated,
