@@ -10,21 +10,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 import yaml
+from truths import Truth
 
 from recmem.simulation.example import example_trials
 
 PROJECT = Path(__file__).parents[1]
 SHARED = PROJECT.parent / "shared"
 MOST_MB, GROWTH, MOST_SLOWDOWN = 1000, 10, 11
+REPORT = "results/study/report.html"
 SMALLEST = {"participants": 6, "trials": 1, "replicates": 500}
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    job_mb: dict[str, int]  # the peak memory of each job, by its first output
+    cpu_seconds: float
+    job_mb: dict[str, int]  # the peak memory of each job, by its name
+    output: str
 
     def peak_mb(self, part=""):
         return max(megabytes for name, megabytes in self.job_mb.items() if part in name)
@@ -35,6 +40,8 @@ def rows():
         yield from default_run(Path(scratch, "default"))
         if SHARED.is_dir():
             yield roc6(Path(scratch, "roc6"))
+            yield from real_studies(Path(scratch))
+        yield crowd(Path(scratch, "crowd"))
         yield from growth(Path(scratch, "growth"))
 
 
@@ -42,13 +49,17 @@ def snakemake(folder, *targets):
     """Runs under one parent folder share a cache of compiled code, which the first one fills."""
     command = [sys.executable, "-m", "snakemake", *targets, "-s", PROJECT / "Snakefile", "-c2"]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder.parent / "compiled")}
-    start = time.perf_counter()
+    start, before = time.perf_counter(), cpu_seconds()
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     seconds = time.perf_counter() - start
     if done.returncode:
         raise RuntimeError(done.stderr)
     jobs = re.findall(r"^(.*): done in .* (\d+) MB$", done.stderr, re.MULTILINE)
-    return Run(seconds, {name: int(megabytes) for name, megabytes in jobs})
+    return Run(seconds, cpu_seconds() - before, {n: int(mb) for n, mb in jobs}, done.stdout)
+
+
+def cpu_seconds():
+    return os.times().children_user + os.times().children_system
 
 
 def default_run(folder):
@@ -57,7 +68,7 @@ def default_run(folder):
     yield {
         "work": "The default run, with nothing compiled",
         "ours_s": run.seconds,
-        "limit_s": 300,
+        "limit_s": 200,
         "peak_mb": run.peak_mb(),
         "limit_mb": MOST_MB,
         "accuracy": f"{len(run.job_mb)} jobs, the largest {run.peak_mb()} MB",
@@ -86,11 +97,51 @@ def roc6(folder):
     }
 
 
+def real_studies(scratch):
+    """Without the population models and the verdict, so that start-up and fitting show."""
+    plain = {"population": False, "verdict": False}
+    study = yaml.safe_load((SHARED / "collection/PCM2006_e1.yaml").read_text())
+    study["trials"] = str(SHARED / "collection" / study["trials"])
+    few = {"mimicry": {"replicates": 20}, "rt": {"bootstrap": 20}}
+    write_study(scratch / "small", study | plain | few)
+    run = snakemake(scratch / "small", REPORT)
+    work = "PCM2006_e1 at 20 replicates, in CPU time"
+    yield {
+        "work": work,
+        "ours_s": run.cpu_seconds,
+        "limit_s": 40,
+        "accuracy": f"{len(run.job_mb)} jobs",
+    }
+    write_study(
+        scratch / "long", yaml.safe_load((SHARED / "studies/starns2012.yaml").read_text()) | plain
+    )
+    run = snakemake(scratch / "long", REPORT)
+    yield {
+        "work": "starns2012",
+        "ours_s": run.seconds,
+        "limit_s": 240,
+        "accuracy": f"{len(run.job_mb)} jobs",
+    }
+
+
+def crowd(folder):
+    """5,000 simulated people with 20 trials each."""
+    people = Truth("uvsd", trials=10, people=5000).study(np.random.default_rng(1))
+    design = {"task": "old-new", "scale": 6, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
+    write_study(folder, {"counts": "counts.csv", "simulated": True} | design)
+    counts = pd.DataFrame([data.counts for data in people], columns=people[0].categories)
+    counts.to_csv(folder / "counts.csv", index_label="participant")
+    run = snakemake(folder, REPORT, "--dry-run")
+    jobs = re.findall(r"^total +(\d+)", run.output, re.MULTILINE)[0]
+    work = "A first dry run for 5,000 people"
+    return {"work": work, "ours_s": run.seconds, "limit_s": 10, "accuracy": f"{jobs} jobs"}
+
+
 def growth(stem):
     first = sized_run(stem, **SMALLEST)
     for key, size in SMALLEST.items():
         run = sized_run(stem.with_name(key), **SMALLEST | {key: GROWTH * size})
-        shard, before = run.peak_mb("work/mimicry"), first.peak_mb("work/mimicry")
+        shard, before = run.peak_mb(": mimicry/"), first.peak_mb(": mimicry/")
         yield {
             "work": f"A study with {GROWTH} times the {key}",
             "ours_s": run.seconds,
@@ -108,7 +159,7 @@ def sized_run(folder, participants, trials, replicates):
     write_study(folder, study | {"mimicry": {"replicates": replicates}})
     draws = (example_trials(seed, participants) for seed in range(1, trials + 1))
     pd.concat(draws).to_csv(folder / "trials.csv", index=False)
-    return snakemake(folder, "results/study/report.html")
+    return snakemake(folder, REPORT)
 
 
 def write_study(folder, study):
