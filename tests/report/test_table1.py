@@ -23,6 +23,21 @@ def test_a_mean_without_someone_at_ceiling_is_marked():
     assert "†" in table.note
 
 
+def test_the_share_of_misfits_is_against_the_simulated_reference():
+    keys = {"task": "old-new", "scale": 4, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
+    study = recmem.fit("evsd", pd.DataFrame([[1, 2, 3, 4, 4, 3, 2, 1]]).add_prefix("c"), **keys)
+    goodness = study.goodness_of_fit.assign(misfit_share=0.3, sparse=False)
+    shares = {"p_simulated": 0.5, "rejected_share_simulated": 0.1, "samples": 99}
+    summary = goodness[["session", "model"]].assign(general="", **shares)
+    for found, share, words in (
+        ({"simulated_summary": summary}, "10%", "simul"),
+        ({}, "30%", "χ²"),
+    ):
+        table = table1(goodness, study.mean_parameters, ["evsd"], FAMILIES, "", found)
+        assert ["", "Misfit", share] in table.rows
+        assert words in table.note
+
+
 def test_one_person_at_ceiling_does_not_move_the_means():
     truth = {"mu": 1.4, "sigma": 1.2, "c1": -0.5, "c2": 0.1, "c3": 0.6, "c4": 1.1, "c5": 1.7}
     keys = {"task": "old-new", "scale": 6, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}

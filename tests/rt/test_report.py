@@ -138,7 +138,7 @@ def test_what_cannot_be_computed_is_explained(trials, reason, tmp_path):
 def test_without_detection_probabilities_the_anova_remains(trials, tmp_path):
     page = report(trials.assign(p_detect=np.nan), tmp_path, has_p_detect=False)
     assert "ANOVA of participants" in page and "Study strength" in page
-    assert "(Table 2) are left out" in page
+    assert "mixed model are left out" in page
 
 
 def test_a_session_for_each_person_is_cut_short_in_the_figure(trials, tmp_path):

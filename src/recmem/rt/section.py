@@ -64,10 +64,10 @@ def rt_section(results: Results) -> Section:
     used = [f"These analyses use the {trials:,} trials with a response time (RT){within}."]
     if "exclusions" in tables:
         used += missing_times(tables["exclusions"])
-    caption = "Figure 7. Each participant's mean RT (circles) and their mean (line)."
+    caption = "Each participant's mean RT (circles) and their mean (line)."
     if (tables["rt_states"].state != "any").any():
         caption = (
-            "Figure 7. Each participant's mean RT (open symbols) and their mean (filled symbols), "
+            "Each participant's mean RT (open symbols) and their mean (filled symbols), "
             "for responses whose probability of coming from the 2HTM's detect-old state is above "
             ".50 and for the others. The solid line is the mean over all trials."
         )
@@ -81,7 +81,9 @@ def rt_section(results: Results) -> Section:
         else " ".join(anova_remarks(tables["rt_remarks"])),
         *_model_blocks(results, trials),
     ]
-    return Section(TITLE, [block for block in blocks if block])
+    return Section(
+        TITLE, [block for block in blocks if block], "Means, and the test of discrete states"
+    )
 
 
 def missing_times(exclusions: pd.DataFrame) -> list[str]:
@@ -145,13 +147,13 @@ def _model_blocks(results: Results, trials: int) -> Iterator[Block]:
     tables = results.tables
     if "rt_effects" not in tables or (tables["rt_states"].state == "any").all():
         yield (
-            "The split by state and the mixed model (Table 2) are left out: they need the "
+            "The split by state and the mixed model are left out: they need the "
             "detection probabilities of an identified 2htm fit, and this study has none."
         )
         return
     effects, summary = tables["rt_effects"], tables["rt_model"]
     if effects.empty:
-        yield f"The mixed model (Table 2) is left out: {summary.left_out[0]}."
+        yield f"The mixed model is left out: {summary.left_out[0]}."
         return
     fit = summary.iloc[0]
     yield effects_table(effects, summary, results.note)

@@ -101,7 +101,7 @@ ANALYSIS = Declaration(
             paper_tables("table1"),
             "Table 1: fits and parameters, as Markdown. A LaTeX version lies beside it.",
             needs=("goodness=goodness_of_fit", "means=mean_parameters"),
-            wants=(POPULATION,),
+            wants=(POPULATION, "tables/simulated_summary.csv"),
             arguments=lambda study: _families(study) | {"note": study.note},
         ),
         _diagram(1, "old-new"),

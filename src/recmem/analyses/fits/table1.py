@@ -13,6 +13,7 @@ from recmem.fitting.records import SPARSE
 from recmem.presentation import apa
 from recmem.presentation.blocks import Table
 from recmem.presentation.markup import marked_up
+from recmem.presentation.simulated import with_simulated
 from recmem.presentation.tables import doubts_note, marked
 from recmem.presentation.terms import model_name, symbol_name, with_labels
 
@@ -34,7 +35,8 @@ def table1(
     note: str,
     found: Mapping[str, pd.DataFrame] | None = None,
 ) -> Table:
-    means = with_typical_values(means, found)
+    means, goodness = with_typical_values(means, found), with_simulated(goodness, found)
+    simulated = bool(goodness.p_simulated.notna().any())
     sessions = list(goodness.session.unique())
     groups = levels(means.group[means.group != ONLY_GROUP])
     groups = (
@@ -51,7 +53,7 @@ def table1(
         for fit in goodness[goodness.model == model].itertuples():
             facts = {
                 "Summed G² (df)": f"{apa.decimal(fit.g2)} ({fit.df:,})",
-                "p < .05": marked(apa.percent(fit.misfit_share), SPARSE * fit.sparse),
+                "Misfit": _misfit(fit, simulated),
                 "Win": apa.percent(fit.aic_win_share),
             }
             own = means[(means.model == model) & (means.session == fit.session)]
@@ -69,8 +71,9 @@ def table1(
     ]
     means = means[means.model.isin([model for model, _ in cells])]
     explanation = (
-        "p < .05 is the share of participants with a significant misfit, and Win the share for "
-        f"whom the model alone has the lowest AIC. {source_of_values(means)} "
+        f"Misfit is the share of participants whose test of fit is significant at .05, against "
+        f"{'a simulated reference' if simulated else 'χ², which rejects too often'}. Win is the "
+        f"share for whom the model alone has the lowest AIC. {source_of_values(means)} "
         "Distributions run from the lowest confidence to the highest. A dash marks what the "
         "design cannot identify. "
     )
@@ -89,7 +92,8 @@ def table1(
             for column in columns
         ),
     ]
-    remarks = f"{explanation}{doubts_note([SPARSE] * bool(goodness['sparse'].any()))} {note}"
+    doubts = doubts_note([SPARSE] * bool(goodness["sparse"].any() and not simulated))
+    remarks = f"{explanation}{doubts} {note}"
     return Table(
         "Table 1. Goodness of fit and parameter estimates",
         header,
@@ -97,6 +101,12 @@ def table1(
         " ".join(remarks.split()),
         2,
     )
+
+
+def _misfit(fit: Any, simulated: bool) -> str:
+    if simulated:
+        return apa.percent(fit.rejected_share_simulated) if fit.df else apa.MISSING
+    return marked(apa.percent(fit.misfit_share), SPARSE * fit.sparse)
 
 
 def _mean_cells(means: pd.DataFrame, built_in: bool) -> Iterator[tuple[str, str]]:

@@ -11,9 +11,10 @@ from recmem.fitting.records import NOT_CONVERGED
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Section, Table
 from recmem.presentation.results import Results
+from recmem.presentation.sessions import said_once
 from recmem.presentation.shown import not_shown
 from recmem.presentation.tables import by_session
-from recmem.presentation.terms import in_session, model_name
+from recmem.presentation.terms import model_name, ties_name
 
 MOST_EFFECTS = 40
 MISFIT = {"T1": "means", "T2": "covariances"}
@@ -22,12 +23,12 @@ MISFIT = {"T1": "means", "T2": "covariances"}
 def population_section(results: Results) -> Section:
     blocks: list[Block] = []
     if "population_omissions" in results.tables:
-        omitted = results.tables["population_omissions"].groupby(["session", "reason"], sort=False)
-        for (session, reason), own in omitted:
-            models = " or ".join(map(model_name, own.model))
-            blocks.append(
-                in_session(session, f"there is no population model of {models}: {reason}.")
-            )
+        omitted = results.tables["population_omissions"]
+        clauses = [
+            (session, f"there is no population model of {_either(own.model)}: {reason}.")
+            for (session, reason), own in omitted.groupby(["session", "reason"], sort=False)
+        ]
+        blocks += said_once(clauses, _sessions(results))
     if "population" in results.tables:
         rest = not_shown(results.tables["population_checks"], "session", "model")
         blocks += [
@@ -47,26 +48,42 @@ def population_section(results: Results) -> Section:
                 "population_checks",
                 "How far the means (T1) and covariances (T2) of the counts lie from each posterior "
                 "draw, for the real counts and for new ones from that draw. p is the share of "
-                f"points above the line; a small p shows misfit.{rest}",
+                f"points above the line. A small p shows misfit, but these checks are lenient, so "
+                f"a large one does not show that the model is right.{rest}",
             ),
             _priors(results),
         ]
-    return Section("Population models", blocks)
+    gist = (
+        "The typical participant, effects and checks" if "population" in results.tables else "None"
+    )
+    return Section("Population models", blocks, gist)
+
+
+def _either(models: pd.Series) -> str:
+    return " or ".join(map(model_name, models))
+
+
+def _sessions(results: Results) -> int:
+    names = [
+        name for name in ("population_omissions", "population_sampling") if name in results.tables
+    ]
+    return len({session for name in names for session in results.tables[name].session})
 
 
 def _cautions(results: Results) -> list[str]:
-    sentences, checks = [], results.tables["population_checks"]
+    clauses, checks = [], results.tables["population_checks"]
     for fit in results.tables["population_sampling"].itertuples():
         name = f"the population model of {model_name(fit.model)}"
         own = checks[(checks.session == fit.session) & (checks.model == fit.model)]
         if fit.problem:
             text = f"{name} supports no conclusion: {fit.problem}."
         elif missed := [MISFIT[statistic] for statistic in own.statistic[own.p < 0.05]]:
-            text = f"{name} misses the {apa.listing(missed)} of the counts (p < .05)."
+            what = f"the {apa.listing(missed)} of the counts"
+            text = f"{name} misses {what} (posterior predictive p < .05)."
         else:
             continue
-        sentences.append(in_session(fit.session, text))
-    return sentences
+        clauses.append((fit.session, text))
+    return said_once(clauses, _sessions(results))
 
 
 def _marked_model(row: pd.Series) -> str:
@@ -111,7 +128,9 @@ def _effects(results: Results) -> list[Block]:
     clearest = (table.probability - 0.5).abs().nlargest(MOST_EFFECTS).index.sort_values()
     rows = [
         [
-            *(row.session, model_name(row.model), row.parameter, f"{row.term}: {row.contrast}"),
+            *(row.session, model_name(row.model)),
+            ties_name(row.parameter, bool(results.families[row.model])),
+            f"{row.term}: {row.contrast}",
             with_interval(row.estimate, row.lower, row.upper),
             "> .999" if row.probability > 0.999 else apa.p_cell(row.probability),
         ]
