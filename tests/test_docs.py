@@ -55,7 +55,7 @@ def test_each_equivalent_of_an_mptinr_call(monkeypatch):
     monkeypatch.chdir(PROJECT)
     names = run_python("mptinr.md")
     calls = re.findall(r"\| `((?:recmem|study)\..*?)`[^|]*\|$", page("mptinr.md"), re.MULTILINE)
-    assert len(calls) == 13
+    assert len(calls) == 17
     for call in calls:
         result = eval(call, names)
         assert len(
@@ -104,39 +104,44 @@ def test_the_example_of_a_nested_tests_power():
     assert f"{needed:,.0f} trials in all" in page("planning.md")
 
 
-def simulated_chen(path):
+def simulated_aging(path):
     """The columns of the tutorial's file, with ratings simulated from a UVSD."""
     draw = np.random.default_rng(1)
-    strength = np.tile(["distractor"] * 4 + ["R1", "R2", "R4", "SS"], 600)
-    mean = pd.Series(strength).map({"distractor": 0, "R1": 0.6, "R2": 1, "R4": 1.5, "SS": 2.5})
-    rating = 1 + np.digitize(draw.normal(mean, 1 + 0.3 * (mean > 0)), [-0.5, 0.1, 0.6, 1.1, 1.7])
-    columns = {"isold": (mean > 0) * 1, "condition1": strength, "rating": rating}
-    people = np.repeat([f"simulated_{n}" for n in range(4)], 1200)
-    pd.DataFrame({"id": people, **columns, "RT": draw.integers(500, 3000, 4800)}).to_csv(
-        path, index=False
-    )
+    trials = pd.DataFrame({"id": np.repeat([f"simulated_{n}" for n in range(12)], 300)})
+    trials["condition1"] = np.repeat(["young", "old"], 1800)
+    trials["condition2"] = np.tile(["new", "L1", "L2"], 1200)
+    studied = trials.condition2 != "new"
+    evidence = draw.normal(studied * (1 + (trials.condition1 == "young")), 1 + 0.3 * studied)
+    trials.assign(
+        isold=studied * 1,
+        rating=1 + np.digitize(evidence, [-0.5, 0.1, 0.6, 1.1, 1.7]),
+        RT=draw.integers(500, 3000, 3600),
+        excluding=["Exclude"] + ["Include"] * 3599,
+    ).to_csv(path, index=False)
 
 
 def test_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    real = PROJECT.parent / "shared/data/chen2015.csv"
-    data = Path("CSR2015_e1.csv")
-    data.write_bytes(real.read_bytes()) if real.exists() else simulated_chen(data)
+    real = PROJECT.parent / "shared/collection/PCM2006_e1.csv"
+    data = Path(real.name)
+    data.write_bytes(real.read_bytes()) if real.exists() else simulated_aging(data)
     main(shlex.split(blocks("tutorial.md", "sh")[1])[1:])
-    monkeypatch.chdir("chen")
+    monkeypatch.chdir("aging")
     study, (confirmed, further) = (
-        Path("config/studies/CSR2015_e1.yaml"),
+        Path("config/studies/PCM2006_e1.yaml"),
         blocks("tutorial.md", "yaml"),
     )
     drafted = recmem.load_study(study).fits
     (".." / data).rename(data)
-    study.write_text(confirmed + further + "mimicry: {replicates: 0}\n")
+    study.write_text(confirmed + further)
+    assert recmem.load_study(study).study.population.models == ("2htm", "uvsd", "dpsd")
+    study.write_text(confirmed + "mimicry: false\nverdict: {replicates: 80, test_samples: 0}\n")
     Path("config/config.yaml").write_text("network: {enabled: false}\nrt: {bootstrap: 0}\n")
     snakemake(Path.cwd())
-    report = Path("results/CSR2015_e1/report.html").read_text(encoding="utf-8")
-    assert ("and UVSD for 29 (83%)" if real.exists() else "and UVSD for 4 (100%)") in report
-    fits = pd.read_csv("results/CSR2015_e1/tables/fits.csv").merge(
-        drafted, on=["participant", "model"]
-    )
-    np.testing.assert_allclose(fits.g2_x, fits.g2_y, atol=1e-4)
-    assert len(fits) == len(drafted)
+    report = Path("results/PCM2006_e1/report.html").read_text(encoding="utf-8")
+    assert "Memory differs by group" in report
+    if real.exists():
+        assert "AUC is .879 for young and .802 for old" in report
+        assert "Neither model accounts for these data" in report
+    fits = pd.read_csv("results/PCM2006_e1/tables/fits.csv")
+    np.testing.assert_allclose(fits.g2, drafted.g2, atol=1e-4)

@@ -19,7 +19,9 @@ def test_a_steps_sources_are_those_that_its_bytecode_imports(module):
     finder.run_script(str(path := sources.source_of(module)))
     files = {Path(module.__file__) for module in finder.modules.values() if module.__file__}
     errors = {sources.source_of("recmem.base.errors")}  # the package itself imports it
-    assert sources.imported_sources(path) | errors == {f for f in files if f.name != "__init__.py"}
+    assert sources.imported_sources(path) | errors == errors | {
+        f for f in files if f.name != "__init__.py"
+    }
     assert sources.source_of("recmem.study.catalogue") not in files
 
 

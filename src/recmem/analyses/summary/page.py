@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from recmem.analyses.verdict.sentences import least_p
 from recmem.data.design import ONLY_SESSION
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Link, Picture, Section, Table
@@ -43,6 +44,9 @@ def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> s
 
 
 def _verdict(row: Any) -> str:
+    if row.models > 2 and row.verdict in ("first", "second", "either", "neither"):
+        names = list(map(model_name, filter(None, row.standing.split("; "))))
+        return f"{apa.listing(names)} of {row.models}" if names else "neither, against all rivals"
     if row.verdict in ("first", "second"):
         return model_name(row.nearer)
     if row.verdict == "neither":
@@ -58,6 +62,10 @@ def _tallies(studies: pd.DataFrame) -> Iterator[str]:
         yield f"Of {len(judged)} {things}, the outcome is {apa.listing(counts)}."
 
 
+def _p(p: float, replicates: float) -> str:
+    return f"<\N{NO-BREAK SPACE}{least_p(int(replicates))}" if p == 0 else apa.p_cell(p)
+
+
 def _table(studies: pd.DataFrame, title: str) -> Table:
     rows = []
     for row in studies.itertuples():
@@ -67,12 +75,22 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
             rows.append([link, "", "a plan, without data", *[""] * 5])
             continue
         models = " or ".join(model_name(m) for m in (row.first, row.second) if m and pd.notna(m))
-        numbers = *map(apa.p_cell, (row.p_first, row.p_second)), f"{row.participants:,.0f}"
+        numbers = (
+            *(_p(p, row.replicates) for p in (row.p_first, row.p_second)),
+            f"{row.participants:,.0f}",
+        )
         rows.append(
             [link, models, _verdict(row), *numbers, *map(apa.decimal, (row.sigma, row.zroc_slope))]
         )
     header = ["Report", "Models", "Verdict", "p, first", "p, second", "People", "σ", "zROC slope"]
-    return Table(f"{title} and their verdicts", header, rows, "A model is rejected below .025.", 3)
+    return Table(
+        f"{title} and their verdicts",
+        header,
+        rows,
+        "A model is rejected below .025. With more than two models, the p values are the first "
+        "pair's, and the verdict names those that stand against every rival.",
+        3,
+    )
 
 
 def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from recmem.analyses.population.posterior import DIVERGED, NOT_CONVERGED
+from recmem.analyses.verdict.standing import standing
 from recmem.data.design import PERSON
 from recmem.models.lineup import Lineup
 
 Z_95 = 1.959964
 TRIMMED = 0.2  # of the people at each end
-VERDICT = ["first", "second", "verdict", "nearer", "observed", "p_first", "p_second"]
+VERDICT = ["first", "second", "verdict", "nearer", "observed", "p_first", "p_second", "replicates"]
 COLUMNS = [
     *("study", "session", "simulated", "task", "participants", "groups", "trials", *VERDICT),
     *("sigma", "log_sigma_se", "zroc_slope", "zroc_slope_se", "difference", "difference_se"),
-    *("families", "report"),
+    *("models", "standing", "families", "report"),
 ]
 
 
@@ -26,14 +27,14 @@ def studies_table(studies: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
         for name, facts in studies.items()
         for row in _sessions(**facts)
     ]
-    counts = dict.fromkeys(["participants", "groups", "trials"], "Int64")
+    counts = dict.fromkeys(["participants", "groups", "trials", "replicates", "models"], "Int64")
     return pd.DataFrame(rows, columns=COLUMNS).astype(counts)
 
 
 def _sessions(
     tables: Mapping[str, pd.DataFrame], lineup: Lineup, task: str, simulated: bool
 ) -> Iterator[dict[str, Any]]:
-    facts = {"simulated": simulated, "task": task}
+    facts = {"simulated": simulated, "task": task, "models": len(lineup.named)}
     if "fits" not in tables:
         yield facts
         return
@@ -47,17 +48,22 @@ def _sessions(
             | {"session": session, "participants": len(people), "groups": people.group.nunique()}
             | {"trials": round(people.trials.sum())}
             | dict(zip(("first", "second"), lineup.names, strict=False))
-            | (_verdict(own["verdict"].iloc[0]) if len(own.get("verdict", [])) else {})
+            | (_verdict(own["verdict"], lineup.names) if len(own.get("verdict", [])) else {})
             | (_sigma(own["population"], uvsd) if "population" in own else {})
             | (_slope(own["roc"]) if task == "old-new" else {})
         )
 
 
-def _verdict(row: pd.Series) -> dict[str, Any]:
+def _verdict(pairs: pd.DataFrame, models: list[str]) -> dict[str, Any]:
     """The difference is from the point midway between what the two models lead one to expect."""
+    row = pairs.iloc[0]
     hundreds, middle = row.trials / 100, (row.mean_first + row.mean_second) / 2
     centred = {"difference": (row.observed - middle) / hundreds, "difference_se": row.se / hundreds}
-    return dict(row[VERDICT]) | (centred if row.verdict else {})
+    return (
+        dict(row[VERDICT])
+        | {"standing": "; ".join(standing(pairs, models))}
+        | (centred if row.verdict else {})
+    )
 
 
 def _sigma(population: pd.DataFrame, model: str | None) -> dict[str, float]:

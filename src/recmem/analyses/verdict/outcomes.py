@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from recmem.analyses.verdict.settings import LEVEL
+from recmem.analyses.verdict.standing import lowest_p, standing
 from recmem.presentation.results import Results
 
 
@@ -40,14 +40,10 @@ def outcomes(results: Results) -> list[Outcome]:
 
 
 def _outcome(session: str, pairs: pd.DataFrame, results: Results, missing: str) -> Outcome:
-    """A model stands if none of its p values is below the level, shared among its rivals."""
-    sides = [pairs.set_index(side)[f"p_{side}"].dropna() for side in ("first", "second")]
-    lowest = pd.concat(sides).groupby(level=0).min()
-    p = {model: float(lowest[model]) for model in results.models if model in lowest}
+    p = lowest_p(pairs, results.models)
     if len(p) < 2:
         fallback = "'population.models' must name at least two models"
         problems = "; ".join(dict.fromkeys(filter(None, pairs.problem)))
         return Outcome(session, problem=problems or missing or fallback)
-    rivals = len(results.models) - 1
-    standing = tuple(model for model in p if p[model] >= LEVEL / rivals)
-    return Outcome(session, p, standing, pairs.nearer.iloc[0] if rivals == 1 else "")
+    nearer = pairs.nearer.iloc[0] if len(results.models) == 2 else ""
+    return Outcome(session, p, standing(pairs, results.models), nearer)

@@ -1,0 +1,17 @@
+"""Tells from one session's rows of the table of verdicts which models stand."""
+
+import pandas as pd
+
+from recmem.analyses.verdict.settings import LEVEL
+
+
+def lowest_p(pairs: pd.DataFrame, models: list[str]) -> dict[str, float]:
+    """Of each model that was tested."""
+    sides = [pairs.set_index(side)[f"p_{side}"].dropna() for side in ("first", "second")]
+    lowest = pd.concat(sides).groupby(level=0).min()
+    return {model: float(lowest[model]) for model in models if model in lowest}
+
+
+def standing(pairs: pd.DataFrame, models: list[str]) -> tuple[str, ...]:
+    """A model stands if none of its p values is below the level, shared among its rivals."""
+    return tuple(m for m, p in lowest_p(pairs, models).items() if p >= LEVEL / (len(models) - 1))
