@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from running import snakemake, write_files
 
+from recmem.workflow.receipts import Receipt, Tidier
 from workflow import small
 
 STUDY, EXCLUSIONS = "config/studies/coins.yaml", "results/coins/tables/exclusions.csv"
@@ -125,3 +127,11 @@ def test_a_receipt_reaches_no_file_beyond_its_outputs(folder):
     receipt.write_text(json.dumps(known))
     snakemake(folder, EXCLUSIONS, "--force")
     assert len(list(folder.rglob("notes.txt"))) == 2
+
+
+def test_what_is_set_aside_twice_is_kept_twice(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for text in "ab":
+        write_files(tmp_path, {small.FITS: text})
+        Tidier("results/coins", []).make_way(Path(small.FITS), Receipt("", {}))
+    assert sorted(path.read_text() for path in tmp_path.rglob("fits.csv")) == ["a", "b"]

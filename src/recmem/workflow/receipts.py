@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count, filterfalse
 from pathlib import Path
 
 from recmem.base.errors import InputError
@@ -54,15 +55,15 @@ class Tidier:
 
     def __init__(self, folder: str, inputs: Iterable[Path]) -> None:
         self._folder, self._inputs = Path(folder), set(inputs)
-        moment = f"{time.strftime('%Y-%m-%d_%H%M%S')}_{os.urandom(2).hex()}"
-        self._aside = self._folder / "set-aside" / moment
 
     def make_way(self, file: Path, receipt: Receipt) -> None:
         """Moves aside whatever stands where `file` is to be written, unless it is recmem's own."""
         if file.resolve() in self._inputs:
             raise InputError(f"{file} is an input, and recmem would write there. Move it.")
         if os.path.lexists(file) and not receipt.vouches_for(file):
-            place = self._aside / file.relative_to(self._folder)
+            days = (time.strftime("%Y-%m-%d") + f"_{n}" * (n > 1) for n in count(1))
+            places = (self._folder / "set-aside" / d / file.relative_to(self._folder) for d in days)
+            place = next(filterfalse(os.path.lexists, places))
             place.parent.mkdir(parents=True, exist_ok=True)
             file.rename(place)
             _log(f"Moved {file} to {place}: recmem did not write it as it is.")
