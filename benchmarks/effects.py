@@ -20,7 +20,7 @@ from recmem.analyses.roc.measures import NAMES
 from recmem.analyses.roc.tables import roc_table
 from recmem.data.design import DataSet, Design, Tree
 from recmem.fitting.describe import fit_records, with_intervals
-from recmem.fitting.tables import parameters_table, undetermined
+from recmem.fitting.tables import arbitrary, parameters_table, undetermined
 from recmem.models.lineup import Lineup
 from recmem.models.recipe import Recipe
 from recmem.stats.anova import Sample, f_tests
@@ -63,7 +63,8 @@ def pool(truth):
     """By model and measure: the factors within people, and everyone's values and trust in them."""
     people, parameters = fitted(truth)
     roc = roc_table(people).melt(["participant", "condition", "strength"], list(NAMES), "symbol")
-    estimates = parameters.assign(value=parameters.estimate, trusted=~undetermined(parameters))
+    values = parameters.estimate.mask(arbitrary(parameters))
+    estimates = parameters.assign(value=values, trusted=~undetermined(parameters))
     found = {}
     both = pd.concat([roc.assign(model="", trusted=True), estimates])
     for key, own in both.groupby(["model", "symbol"], sort=False):

@@ -35,3 +35,24 @@ def test_p_detect_on_a_binary_scale_has_a_closed_form():
     found = recmem.load_study(trials=trials, models=model, **keys).rt_trials
     assert list(found.p_detect) == pytest.approx([0.75] * 79 + [0] * 120)
     assert recmem.load_study(trials=trials, **keys).rt_trials.p_detect.isna().all()
+
+
+def test_hits_without_any_error_are_never_taken_for_guesses():
+    counts = {
+        "usual": [3, 4, 6, 8, 12, 27, 25, 14, 9, 6, 4, 2],
+        "perfect": [0, 0, 0, 0, 2, 58, 60, 0, 0, 0, 0, 0],
+        "one key": [0, 0, 0, 0, 0, 60, 0, 0, 0, 0, 0, 60],
+    }
+    cells = [(stimulus, rating) for stimulus in ("old", "new") for rating in range(1, 7)]
+    rows = [
+        (name, *cell, 900)
+        for name, own in counts.items()
+        for cell, count in zip(cells, own, strict=True)
+        for _ in range(count)
+    ]
+    trials = pd.DataFrame(rows, columns=["participant", "stimulus", "rating", "rt"])
+    found = recmem.load_study(trials=trials, models="2htm", task="old-new", scale=6).rt_trials
+    hits = found[found.strength == "studied"].set_index("participant").p_detect
+    assert hits["usual"].notna().all()
+    assert hits["one key"].isna().all()
+    assert not (hits["perfect"] < 0.99).any()

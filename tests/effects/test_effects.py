@@ -95,6 +95,25 @@ def test_one_person_at_ceiling_does_not_decide_a_test():
     assert "winsorised" in test.method
 
 
+@pytest.mark.parametrize("new", [1, 4], ids=["perfect", "one key"])
+def test_an_arbitrary_estimate_enters_no_mean_and_no_test(new):
+    table = trials(8, mu=younger_better, shift=lambda p, a, b: 0.5 * a)
+    odd = table.participant == 0
+    table.loc[odd, "rating"] = np.where(table.stimulus[odd] == "old", 4, new)
+    own, without = (
+        study(rows, "2htm", group="age", condition="a") for rows in (table, table[~odd])
+    )
+    assert effects_on(own, "Do").p.item() == pytest.approx(effects_on(without, "Do").p.item())
+    means, others = (
+        each.mean_parameters.query("model == '2htm' and group == 'all'").set_index("symbol")["mean"]
+        for each in (own, without)
+    )
+    assert means["Do"] == pytest.approx(others["Do"])
+    for stem in ("delta_o", "delta_n", "gamma_o", "gamma_n"):
+        assert means[f"{stem}1"].to_numpy() + means[f"{stem}2"].to_numpy() == pytest.approx(1)
+    assert "the tests leave out young/0, whose data determine no estimate" in text(own)
+
+
 def test_a_change_of_bias_is_not_taken_for_one_of_memory():
     own = study(trials(shift=lambda p, a, b: 0.4 * a), condition="a")
     memory, bias = findings(results_of(own))

@@ -12,6 +12,8 @@ from recmem.stats.chi_square import chi_square_p
 
 KEYS = [*WHO, "model"]
 TIES = ["ties", "tied", "kind"]
+DISTRIBUTION = r"^((?:delta|gamma)\D*)\d+$"  # the 2HTM's, over the levels of confidence
+NEAR_ZERO = 0.01  # above the least σ
 
 
 def by_session(records: Sequence[Record]) -> list[Record]:
@@ -46,7 +48,10 @@ def mean_parameters(parameters: pd.DataFrame) -> pd.DataFrame:
     grouped = parameters[parameters.group != ONLY_GROUP]
     parameters = pd.concat([parameters.assign(group=ONLY_GROUP), grouped], ignore_index=True)
     keys = ["session", "group", "model", "parameter", "symbol", "strength", "condition"]
-    loose = undetermined(parameters)
+    # A person leaves a distribution whole, so that its mean still sums to 1.
+    stem = parameters.symbol.str.replace(DISTRIBUTION, r"\1", regex=True)
+    whole = parameters.assign(stem=stem).groupby([*KEYS, "stem", "strength", "condition"])
+    loose = undetermined(parameters).groupby(whole.ngroup()).transform("any")
     groups = parameters.assign(
         determined=parameters.estimate.mask(loose),
         not_unique=parameters.flag.str.contains(NOT_UNIQUE),
@@ -67,12 +72,25 @@ def of_everyone(means: pd.DataFrame) -> pd.DataFrame:
 
 
 def undetermined(parameters: pd.DataFrame) -> pd.Series:
-    """Which estimates the data set no limit to, or leave free to wander beyond a unit interval.
-
-    A probability never is one, so a mean distribution still sums to 1.
-    """
+    """Which estimates are arbitrary, have no limit, or can wander beyond a unit interval."""
     width = parameters.upper - parameters.lower
-    return np.isinf(width) | (parameters.flag.str.contains(NOT_UNIQUE) & (width > 1))
+    wandering = parameters.flag.str.contains(NOT_UNIQUE) & (width > 1)
+    return np.isinf(width) | wandering | arbitrary(parameters)
+
+
+def arbitrary(parameters: pd.DataFrame) -> pd.Series:
+    """Which estimates the data do not even show to be high or low.
+
+    They are not unique, in an interval that covers most of a probability's range, or that is wider
+    than 1 and reaches zero. A μ at ceiling is not one: it is known to be high.
+    """
+    lower, upper = parameters.lower, parameters.upper
+    probability = (lower >= 0) & (upper <= 1) & (upper - lower > 0.5)
+    other = (lower < NEAR_ZERO) & (upper > 0) & (upper - lower > 1)
+    flagged = parameters.flag.str.contains(NOT_UNIQUE)
+    # Of probabilities that trade off, one that lands on a bound can escape the flag.
+    beside = (flagged & probability).groupby([parameters[key] for key in KEYS]).transform("any")
+    return (flagged & (probability | other)) | (beside & (lower == 0) & (upper == 1))
 
 
 def predictions_table(records: Sequence[Record]) -> pd.DataFrame:

@@ -49,3 +49,9 @@ def f_test(f: float, df_effect: float, df_error: float, p: float) -> str:
 
 def listing(items: list[str]) -> str:
     return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def some(items: list[str], most: int = 6) -> str:
+    """A listing that only counts those beyond the first few."""
+    rest = len(items) - most
+    return listing([*items[:most], f"{rest:,} more"] if rest > 1 else items)

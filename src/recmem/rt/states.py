@@ -6,23 +6,44 @@ import numpy as np
 import pandas as pd
 
 from recmem.base.arrays import Floats
-from recmem.data.design import UNSTUDIED, WHO
+from recmem.data.design import SIDES, UNSTUDIED, WHO, DataSet
 from recmem.fitting.records import Record
 
 UNSTUDIED_LEVEL, STUDIED_LEVEL = "new", "studied"
+CERTAIN = 0.99
 
 
 def detection_probabilities(record: Record) -> Floats:
     """For each category, Do·δo(k) / P(response) if it is correct for a studied item, or else 0.
 
-    All are NaN if the design does not identify the state.
+    All are NaN if the design does not identify the state, or these responses do not.
     """
     assert record.data.design  # the 2HTM cannot be fitted without one
     expected = record.expected.reshape(-1, record.data.design.scale)
     probabilities = expected / np.maximum(expected.sum(axis=1, keepdims=True), 1e-300)
     values = {e.parameter: np.array([e.estimate]) for e in record.estimates}
     (shares,) = detection_shares(record, values, probabilities.reshape(1, -1))
-    return np.full(len(shares), np.nan) if np.isnan(shares).any() else np.asarray(shares)
+    if np.isnan(shares).any() or _state_is_arbitrary(record.data, shares):
+        return np.full(len(shares), np.nan)
+    return np.asarray(shares)
+
+
+def _state_is_arbitrary(data: DataSet, shares: Floats) -> bool:
+    """For someone who used one key, or who never erred and whose fit still has them guess.
+
+    Guesses that are always "old" explain such hits as well as detection does.
+    """
+    design = data.design
+    assert design
+    used = np.reshape(data.counts, (-1, design.scale)) > 0
+    if used.any(axis=0).sum() == 1:
+        return True
+    low, high = (np.array([t.stimulus == s for t in design.trees]) for s in SIDES[design.task])
+    half = design.scale // 2
+    if used[low, half:].any() or used[high, :-half].any():
+        return False
+    hits = used & np.array([[tree.studied] for tree in design.trees])
+    return bool((shares[hits.ravel()] < CERTAIN).any())
 
 
 def detection_shares(like: Record, values: Mapping[str, Floats], probabilities: Floats) -> Floats:

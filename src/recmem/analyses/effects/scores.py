@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
 
 from recmem.analyses.roc.measures import NAMES
 from recmem.data.design import WHO
 from recmem.fitting.records import FIXED
-from recmem.fitting.tables import undetermined
+from recmem.fitting.tables import arbitrary, undetermined
 from recmem.models.lineup import Lineup
 from recmem.stats.outliers import winsorised
 
@@ -20,7 +21,10 @@ CONFIDENCE = re.compile(r"(delta|gamma|lambda).*|c\d+|u")
 
 
 def scores_table(roc: pd.DataFrame, parameters: pd.DataFrame, lineup: Lineup) -> pd.DataFrame:
-    """`tested` is `value`, but winsorised for a parameter. `model` is empty for a measure."""
+    """`model` is empty for a measure, whose `tested` is its `value`.
+
+    A parameter's is winsorised, or NaN if the estimate is arbitrary.
+    """
     measures = roc.melt([*WHO, "condition", "strength"], list(NAMES), "measure", "value")
     measures = measures.assign(model="", tested=measures.value)
     own = parameters[parameters.model.isin(lineup.names) & (parameters.flag != FIXED)]
@@ -30,6 +34,7 @@ def scores_table(roc: pd.DataFrame, parameters: pd.DataFrame, lineup: Lineup) ->
     tested = values.copy()
     for rows in own.groupby(MEASURE).indices.values():
         tested[rows] = winsorised(values[rows], cells[rows], trusted[rows])
+    tested[arbitrary(own).to_numpy(bool)] = np.nan
     both = [measures[COLUMNS], own.assign(tested=tested)[COLUMNS]]
     scores = pd.concat([part for part in both if len(part)] or both).dropna(subset="value")
     first_seen = {key: pd.factorize(scores[key])[0] for key in MEASURE}

@@ -10,8 +10,9 @@ from recmem.analyses.effects.factors import Factors
 from recmem.analyses.effects.layout import TOO_FEW, Layout, lay_out
 from recmem.analyses.effects.scores import MEASURE, main_parameters, scores_table
 from recmem.analyses.roc.tables import roc_table
-from recmem.data.design import PERSON, DataSet
+from recmem.data.design import PERSON, DataSet, person_name
 from recmem.models.lineup import Lineup
+from recmem.presentation import apa
 from recmem.stats.anova import Term, f_tests
 from recmem.stats.contrasts import largest_contrast
 from recmem.stats.multiplicity import holm
@@ -41,12 +42,19 @@ def effects_tables(
             remarks.append((session, "", "", TOO_FEW))
             continue
         for key, each in own.groupby(MEASURE, sort=False):
-            if each.tested.isna().all():
-                remarks.append((*key, "the data determine no estimate"))
+            unknown = each.tested.isna().groupby([each[name] for name in PERSON]).transform("any")
+            if unknown.all():
+                remarks.append((*key, "the data determine no participant's estimates"))
                 continue
+            gone = [person_name(*who) for who in each[unknown][PERSON].drop_duplicates().to_numpy()]
+            each = each[~unknown]
             places = known.index.get_indexer(pd.MultiIndex.from_frame(each[PERSON]))
             columns = factors.columns(each, people.iloc[places])
-            layout = lay_out(each.tested.to_numpy(), places, *columns, everyone)
+            layout = lay_out(each.tested.to_numpy(), places, *columns, everyone - len(gone))
+            if gone and (layout.sample or layout.remarks):
+                layout.remarks.append(
+                    f"the tests leave out {apa.some(gone)}, whose data determine no estimate"
+                )
             if layout.sample and (each.tested != each.value).mean() > 0.2:
                 layout.remarks.append(
                     "over a fifth of the estimates are winsorised, so means are rough"
