@@ -80,7 +80,26 @@ def test_two_groups_are_a_t_test_and_the_report_names_the_better():
     assert memory.startswith("Memory differs by group: AUC is .")
     assert memory.index("for young") < memory.index("for old")
     # The criteria are the same for both groups, so c differs only because memory does.
-    assert "c may only reflect the one on memory" in text(own)
+    assert "c may only reflect memory" in text(own)
+    assert "Response bias differs" not in text(own) + str(findings(results_of(own)))
+
+
+def test_the_first_screen_has_every_effect_strongest_first(monkeypatch):
+    def mu(p, a, b):
+        return 1 + 0.15 * (p % 7) + 0.7 * (1 - p % 2) * (1 + a)
+
+    table = trials(24, mu, shift=lambda p, a, b: 0.8 * a)
+    results = results_of(study(table, group="age", condition="a", covariates=["iq"]))
+    lines = findings(results)
+    assert lines[0].startswith("Response bias differs by condition")
+    assert "means adjusted for iq" in lines[0]
+    for words in ("differs by group", "varies with iq", "depends on the interaction"):
+        assert any(line.startswith(f"Memory {words}") for line in lines)
+    # Only the condition moves the criteria.
+    assert sum(line.startswith("Response bias") for line in lines) == 1
+    assert "iq" in lines[-1] and "c may only reflect memory" in lines[-1]
+    monkeypatch.setattr("recmem.analyses.effects.sentences.MOST_FINDINGS", 2)
+    assert findings(results)[2].endswith(f"has {len(lines) - 3} more effects.")
 
 
 def test_one_person_at_ceiling_does_not_decide_a_test():
@@ -116,7 +135,7 @@ def test_an_arbitrary_estimate_enters_no_mean_and_no_test(new):
 
 def test_a_change_of_bias_is_not_taken_for_one_of_memory():
     own = study(trials(shift=lambda p, a, b: 0.4 * a), condition="a")
-    memory, bias = findings(results_of(own))
+    bias, memory = findings(results_of(own))
     assert memory == "No effect of condition on memory was shown."
     assert bias.startswith("Response bias differs by condition")
     paired = own.roc.pivot(index="participant", columns="condition", values="criterion")

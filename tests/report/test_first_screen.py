@@ -13,6 +13,7 @@ import recmem
 from recmem.analyses.comparison.outline import comparison_lead
 from recmem.analyses.comparison.section import nested_section
 from recmem.analyses.inputs.layout import layout_of
+from recmem.analyses.inputs.outline import inputs_lead
 from recmem.analyses.population.settings import PopulationSettings
 from recmem.analyses.report.page import study_report
 from recmem.analyses.verdict.outline import verdict_lead
@@ -44,7 +45,7 @@ def pair(p_first, p_second, nearer="2htm", **keys):
     return row | sizes | {"p_first": p_first, "p_second": p_second} | keys
 
 
-def made_up(*pairs, models=("2htm", "uvsd"), trees=PLAIN, wilcoxon=1.0, memory=None):
+def made_up(*pairs, models=("2htm", "uvsd"), trees=PLAIN, wilcoxon=1.0, memory=None, scale=6):
     """The Wilcoxon test leans to the UVSD, the sums tie, and only χ² rejects anything."""
     sessions = list(dict.fromkeys(row["session"] for row in pairs))
     fits = pd.DataFrame([{"session": s, "model": m} for s in sessions for m in models])
@@ -56,7 +57,7 @@ def made_up(*pairs, models=("2htm", "uvsd"), trees=PLAIN, wilcoxon=1.0, memory=N
             fits.assign(general=tests.general, p_simulated=fits.model.map(memory or {}).fillna(1)),
         ]
     )
-    design = Design("old-new", 6, trees)
+    design = Design("old-new", scale, trees)
     data = DataSet("", "", (1,) * len(design.categories), design.categories, design)
     leaning = {"criterion": "aic", "participants": 20, "ties": 0, "v": 200, "p": wilcoxon}
     tables = {
@@ -154,11 +155,45 @@ def test_the_lines_for_differing_memory_mend_it():
     opening, lines, *_ = verdict_lead(
         results_of(recmem.load_study(**DIFFERS), "simulated_summary")
     ).answer
-    assert opening.startswith("Memory differs between conditions (simulated p = .050)")
+    assert opening.startswith("Memory differs between conditions (simulated p ≤ .050)")
     mended = recmem.load_study(**DIFFERS, models=yaml.safe_load(lines.text))
     assert "Memory differs" not in answer(results_of(mended, "simulated_summary"))
     mu = mended.mean_parameters.query("model == 'uvsd' and symbol == 'mu'")["mean"]
     assert list(mu) == pytest.approx([0.9, 2.2], abs=0.2)
+
+
+@pytest.fixture(scope="module")
+def odd_people():
+    usual = [5, 10, 15, 30, 30, 15, 10, 5]
+    people = {
+        "a": usual,
+        "b": usual,
+        "back": usual[4:] + usual[:4],
+        "unlucky": [16, 15, 15, 14] + [15] * 4,
+    }
+    people["no"] = [0, 0, 5, 55, 55, 5, 0, 0]
+    counts = pd.DataFrame(people).T.add_prefix("c").reset_index(names="participant")
+    trees = [{"stimulus": "old"}, {"stimulus": "new"}]
+    study = recmem.fit("evsd", counts, task="old-new", scale=4, trees=trees)
+    results = results_of(study, "fits", "people", "exclusions", "column_order", "predictions")
+    layout = made_up(pair(0, 0), scale=4).tables["layout"]
+    return replace(results, tables=results.tables | {"layout": layout})
+
+
+def test_people_far_below_chance_are_named(odd_people):
+    caveat = inputs_lead(odd_people).caveats[0]
+    assert "1 participant (back)" in caveat and "exclude: {auc_below: 0.5}" in caveat
+
+
+def test_those_whom_the_verdict_leaves_out_are_named_with_a_line_to_exclude_them(odd_people):
+    results = made_up(pair(0.4, 0, left_out=1))
+    counts = odd_people.tables["predictions"].assign(model="2htm")
+    more = {"predictions": counts, "layout": odd_people.tables["layout"]}
+    results = replace(results, tables=results.tables | more)
+    assert "leaves out no, who" in caveats(results) and "may depend on them" in caveats(results)
+    line = verdict_section(results).blocks[-1].text
+    assert line in caveats(results)
+    assert yaml.safe_load(line) == {"exclude": {"participants": ["no"]}}
 
 
 def test_nothing_is_concluded_from_chi_square():

@@ -90,7 +90,9 @@ def finding(samples=500, **changes):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({}, "600 ms faster than others (bootstrap p = .002). Beyond that, study strength had no"),
+        ({}, "600 ms faster than others (bootstrap p = .002), which is by itself no support for"),
+        ({}, "discrete states. Beyond that, study strength had no"),
+        ({"p_detect": (1 / 501, 1 / 501)}, "than others (bootstrap p ≤ .002)"),
         ({"p_detect": (0.3, 0.3)}, "not significantly faster or slower"),
         ({"strength": (0.04, 0.01)}, "up to 80 ms between new, weak and strong items"),
         ({"strength": (0.04, 0.2)}, "the effect is not significant (bootstrap p = .200), so it is"),

@@ -22,19 +22,29 @@ def percent(share: float, places: int = 0) -> str:
     return MISSING if math.isnan(share) else f"{decimal(100 * share, places)}%"
 
 
-def p_cell(p: float) -> str:
-    return "<\N{NO-BREAK SPACE}.001" if p < 0.001 else fraction(p, 3)
+def p_cell(p: float, samples: float = math.nan) -> str:
+    """`samples` is the size of a simulated reference, in which the least p is only a bound."""
+    sign, number = _p_parts(p, samples)
+    return number if sign == "=" else f"{sign}\N{NO-BREAK SPACE}{number}"
 
 
-def p_value(p: float) -> str:
-    return "p < .001" if p < 0.001 else f"p = {fraction(p, 3)}"
+def p_value(p: float, samples: float = math.nan) -> str:
+    return "p {} {}".format(*_p_parts(p, samples))
 
 
-def p_range(values: Iterable[float], significant: bool) -> str:
+def _p_parts(p: float, samples: float) -> tuple[str, str]:
+    if p < 0.001:
+        return "<", ".001"
+    if samples and p * (samples + 1) < 1 + 1e-9:
+        return "≤", fraction(math.ceil(1000 * p - 1e-9) / 1000, 3)
+    return "=", fraction(p, 3)
+
+
+def p_range(values: Iterable[float], significant: bool, samples: float = math.nan) -> str:
     """One p, or the bound that holds for several: from above if they are significant."""
     least, most = min(values := list(values)), max(values)
     if least == most or most < 0.001:
-        return p_value(most)
+        return p_value(most, samples)
     return f"p ≤ {fraction(most, 3)}" if significant else f"p ≥ {fraction(least, 3)}"
 
 

@@ -43,8 +43,10 @@ def rt_finding(results: Results) -> str:
         speed = "faster" if detection.estimate < 0 else "slower"
         size = f"{apa.decimal(abs(detection.estimate), 0)} ms {speed}"
         size = size if _significant(detection) else "not significantly faster or slower"
+        caveat = ", which is by itself no support for discrete states" * _significant(detection)
         sentences.append(
-            f"{responses} {size} than others ({_p(detection)}){_unsettled(detection, trimmed)}."
+            f"{responses} {size} than others ({_p(detection)}){caveat}"
+            f"{_unsettled(detection, trimmed)}."
         )
     if "strength" in tests:
         sentences.append(_strength_sentence(tests, trimmed, results.tables["rt_means"]))
@@ -210,7 +212,7 @@ def _significant(row: Any) -> bool:
 
 
 def _p(row: Any) -> str:
-    return f"bootstrap {apa.p_value(row.p_bootstrap)}"
+    return f"bootstrap {apa.p_value(row.p_bootstrap, row.bootstrap_samples)}"
 
 
 def _names(effects: pd.Series) -> str:

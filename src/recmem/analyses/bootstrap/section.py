@@ -23,7 +23,8 @@ def bootstrap_section(results: Results) -> Section:
             ties.get((test.session, test.model, test.general), ""),
             apa.decimal(test.statistic),
             f"{test.df:,}",
-            *map(apa.p_cell, (test.p, test.p_bootstrap)),
+            apa.p_cell(test.p),
+            apa.p_cell(test.p_bootstrap, test.samples),
             *map(apa.percent, (test.rejected_share, test.rejected_share_bootstrap)),
         ]
         for test in summary.itertuples()

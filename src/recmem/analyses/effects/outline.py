@@ -11,11 +11,7 @@ from recmem.presentation.results import Results
 def effects_lead(results: Results) -> Lead:
     scores = pictured(results.tables["effect_scores"], results.families)
     picture = next(pictures(results, scores), None) if len(results.tables["effects"]) else None
-    sentences = findings(results)
-    # Only the first names their session.
-    return Lead(
-        findings=[" ".join(sentences)] if results.sessions[1:] else sentences, picture=picture
-    )
+    return Lead(findings=findings(results), picture=picture)
 
 
 def effects_method(results: Results) -> Method:
@@ -28,6 +24,8 @@ def effects_method(results: Results) -> Method:
     used = " ".join(tests.method)
     details = ["Greenhouse–Geisser degrees of freedom"] * ("Greenhouse" in used)
     details += ["extreme estimates winsorised"] * ("winsor" in used)
+    arbitrary = "winsor" in used and bool(results.tables["effect_scores"].tested.isna().any())
+    details += ["estimates that the data did not determine left out"] * arbitrary
     return Method(
         f"Effects of {terms} on {' and on '.join(tested)} were tested by Type III analyses of "
         f"{'co' * ('ANCOVA' in used)}variance, with "

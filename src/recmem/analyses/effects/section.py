@@ -12,7 +12,7 @@ from recmem.analyses.effects.scores import (
     covariate_tests,
     pictured,
 )
-from recmem.analyses.effects.sentences import answers, model_answer, number
+from recmem.analyses.effects.sentences import TITLE, answers, model_answer, number
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Picture, Section, Table
 from recmem.presentation.results import Results
@@ -49,7 +49,7 @@ def effects_section(results: Results) -> Section:
         blocks.append("The tests on summed counts compare the groups instead.")
     blocks += pictures(results, scores)
     gist = "Tests on memory, bias and the parameters" if len(primary) else "Nothing is tested"
-    return Section("Effects of groups and conditions", blocks, gist)
+    return Section(TITLE, blocks, gist)
 
 
 def _tied(estimates: pd.DataFrame, effects: pd.DataFrame, results: Results) -> str:

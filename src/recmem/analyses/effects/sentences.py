@@ -7,43 +7,51 @@ from typing import Any
 import pandas as pd
 
 from recmem.analyses.effects.names import measure_name, term_name
+from recmem.analyses.effects.scores import MEASURE
 from recmem.analyses.roc.section import overall_means
 from recmem.presentation import apa
 from recmem.presentation.results import Results
+from recmem.presentation.sessions import in_sessions
 from recmem.presentation.terms import in_session, model_name
 from recmem.stats.choice import ALPHA
 
 # What an experiment is most likely to be about comes first.
 ROLES = ["group", "condition", "covariate", "strength", "interaction"]
+MOST_FINDINGS = 5
+TITLE = "Effects of groups and conditions"
+NOT_BIAS = "But false alarms show no such effect, so c may only reflect memory, and not bias."
 
 
 def findings(results: Results) -> list[str]:
-    """The one or two most important findings, for the report's first screen.
+    """The effects that were shown, strongest first, for the report's first screen.
 
-    They are about memory and bias, or the first model's parameters where there are no measures,
-    in the session whose design has most terms. With nothing to compare, it is how well people did.
+    They are about memory and bias, or the first model's parameters where there are no measures.
+    With nothing to compare, it is how well people did.
     """
     effects = results.tables["effects"]
     if (tests := _primary(effects)).empty:
         return overall_means(results)[:1]
-    session = tests.sort_index().groupby("session", sort=False).term.nunique().idxmax()
-    effects, tests = effects[effects.session == session], tests[tests.session == session]
     if (tests.model == "").any():
-        questions = list(_questions(tests[tests.model == ""]))
+        questions = list(_questions(tests := tests[tests.model == ""]))
     else:
         tests = tests[tests.model == (model := tests.sort_index().model.iloc[0])]
-        subject = f"any parameter of {model_name(model)}"
-        questions = [(subject, own) for _, own in tests.groupby("term", sort=False)]
+        questions = [(f"any parameter of {model_name(model)}", tests)]
+    found = list(_significant(tests).sort_values("p", kind="stable").itertuples())
+    doubted = [test for test in found if _may_be_memory(test, effects)]
+    claims = [test for test in found if not _may_be_memory(test, effects)]
     sentences = [
-        _claim(next(found.itertuples()), effects, results.families)
-        if len(found := _significant(own))
-        else _nothing_shown(own, subject)
-        for subject, own in questions
+        in_session(test.session, _claim(test, effects, results.families))
+        for test in claims[:MOST_FINDINGS]
     ]
-    # An effect that was shown goes before one that was not.
-    ranked = sorted(range(len(questions)), key=lambda i: _significant(questions[i][1]).empty)
-    first, *rest = (sentences[place] for place in sorted(ranked[:2]))
-    return [in_session(session, first), *(each[0].upper() + each[1:] for each in rest)]
+    if more := len(claims[MOST_FINDINGS:]):
+        sentences.append(f"The section “{TITLE}” has {apa.counted(more, 'more effect')}.")
+    if doubted:
+        terms = apa.some(list(dict.fromkeys(term_name(test.term) for test in doubted)))
+        clause = f"the criterion c moves with {terms}. {NOT_BIAS}"
+        sessions = list(dict.fromkeys(test.session for test in doubted))
+        sentences.append(in_sessions(sessions, effects.session.nunique(), clause))
+    absent = (_nothing_shown(own, name) for name, own in questions if _significant(own).empty)
+    return sentences + [sentence[0].upper() + sentence[1:] for sentence in absent]
 
 
 def answers(effects: pd.DataFrame, families: Mapping[str, str]) -> Iterator[str]:
@@ -71,7 +79,9 @@ def model_answer(tests: pd.DataFrame, families: Mapping[str, str]) -> str:
     if unchanged:
         rest = tests[~tests.measure.isin(_significant(tests).measure)]
         changed.append(f"no effect was shown on {_alternatives(unchanged)}{_corrected(rest)}")
-    return f"In the model {model_name(model)}, {'; '.join(changed)}."
+    has_means = not _significant(tests).role.isin(["covariate", "interaction"]).all()
+    note = f" Means are {adjusted}." if has_means and (adjusted := _adjusted(tests)) else ""
+    return f"In the model {model_name(model)}, {'; '.join(changed)}.{note}"
 
 
 def number(value: float, test: Any) -> str:
@@ -102,6 +112,8 @@ def _claim(test: Any, effects: pd.DataFrame, families: Mapping[str, str]) -> str
     name, p = measure_name(test.model, test.measure, families), apa.p_value(test.p_holm)
     if test.model:
         subject, label = f"in the model {model_name(test.model)}, {name}", "it"
+    elif _may_be_memory(test, effects):
+        subject, label = "the criterion", name
     else:
         subject, label = "response bias" if test.measure == "criterion" else "memory", name
     if test.role == "interaction":
@@ -113,7 +125,11 @@ def _claim(test: Any, effects: pd.DataFrame, families: Mapping[str, str]) -> str
         )
     else:
         verb = "runs" if test.contrast.startswith("largest: ") else "is"
-        claim = f"{subject} differs by {test.term}: {label} {verb} {_size(test)} (corrected {p})."
+        own = effects[(effects[MEASURE] == [test.session, test.model, test.measure]).all(axis=1)]
+        note = f"means {adjusted}; " if (adjusted := _adjusted(own)) else ""
+        claim = (
+            f"{subject} differs by {test.term}: {label} {verb} {_size(test)} ({note}corrected {p})."
+        )
     return claim + ("" if test.model else _doubt(test, effects))
 
 
@@ -125,14 +141,34 @@ def _size(test: Any) -> str:
     return f"from {low} to {high}" if test.contrast.startswith("largest: ") else f"{high} and {low}"
 
 
+def _adjusted(tests: pd.DataFrame) -> str:
+    covariates = list(tests.term[tests.role == "covariate"].unique())
+    return f"adjusted for {apa.some(covariates, 3)}" if covariates else ""
+
+
+def _same_term(test: Any, effects: pd.DataFrame) -> pd.DataFrame:
+    """The tests of this term on each measure."""
+    return effects[
+        (effects.session == test.session) & (effects.model == "") & (effects.term == test.term)
+    ]
+
+
+def _may_be_memory(test: Any, effects: pd.DataFrame) -> bool:
+    """Whether it is an effect on c that false alarms do not share. A stricter c lowers them."""
+    if test.model or test.measure != "criterion":
+        return False
+    same = _same_term(test, effects)
+    alarms = same[(same.measure == "false_alarm_rate") & (same.p < ALPHA)]
+    return bool(((alarms.contrast == test.contrast) & (alarms.estimate * test.estimate > 0)).all())
+
+
 def _doubt(test: Any, effects: pd.DataFrame) -> str:
     """What the other measures say against taking a result at face value."""
-    same = effects[(effects.model == "") & (effects.term == test.term)]
+    same = _same_term(test, effects)
     shown = set(same.measure[same.p < ALPHA])
-    memory = set(same.measure[same.primary & (same.measure != "criterion")])
     if test.measure == "criterion":
-        if memory & shown and "false_alarm_rate" not in shown:
-            return " But false alarms show no such effect, so c may only reflect the one on memory."
+        if _may_be_memory(test, effects):
+            return f" {NOT_BIAS}"
     elif test.measure == "d_prime":
         if "criterion" in set(same.measure[same.primary]) & shown:
             return " Without ratings, though, a change in bias alone can move d′."
@@ -143,8 +179,8 @@ def _doubt(test: Any, effects: pd.DataFrame) -> str:
 
 def _nothing_shown(tests: pd.DataFrame, subject: str) -> str:
     terms = list(map(term_name, tests.term.unique()))
-    if (many := (tests.role == "interaction").sum()) > 2:
-        terms = [*tests.term[tests.role != "interaction"], f"any of {many} interactions"]
+    if (many := tests.term[tests.role == "interaction"].nunique()) > 2:
+        terms = [*tests.term[tests.role != "interaction"].unique(), f"any of {many} interactions"]
     return f"no effect of {_alternatives(terms)} on {subject} was shown{_corrected(tests)}."
 
 

@@ -6,9 +6,11 @@ from itertools import chain
 import pandas as pd
 
 from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED, DataSet, levels
+from recmem.data.plausibility import FAR_BELOW_CHANCE, _discrimination
 from recmem.fitting import records
 from recmem.presentation import apa
 from recmem.presentation.blocks import Lead, Method
+from recmem.presentation.people import people_who
 from recmem.presentation.results import Results
 from recmem.presentation.terms import model_name
 
@@ -32,7 +34,7 @@ def inputs_lead(results: Results) -> Lead:
         "Excluded": _excluded(results.tables["exclusions"]),
         "Models": _listed(map(model_name, results.models)),
     }
-    return Lead(caveats=_caveats(results), design=design)
+    return Lead(caveats=[*_below_chance(results), *_caveats(results)], design=design)
 
 
 def inputs_method(results: Results) -> Method:
@@ -121,6 +123,17 @@ def _trials(fits: pd.DataFrame, noun: str = "") -> str:
 def _excluded(exclusions: pd.DataFrame) -> str:
     trials = exclusions.trials[~exclusions.reason.isin([UNTIMED, NEVER_TIMED])].sum()
     return apa.counted(trials, "trial") if trials else ""
+
+
+def _below_chance(results: Results) -> list[str]:
+    names = people_who(lambda data: (_discrimination(data) or 0) < FAR_BELOW_CHANCE, results)
+    if not names:
+        return []
+    return [
+        f"Far below chance, as if they had used the scale backwards, but included in every result: "
+        f"{apa.counted(len(names), 'participant')} ({apa.some(names)}). Correct their ratings, or "
+        "leave them out with exclude: {auc_below: 0.5}"
+    ]
 
 
 def _caveats(results: Results) -> list[str]:

@@ -9,7 +9,15 @@ import yaml
 from recmem.analyses.verdict.other_methods import disagreements
 from recmem.analyses.verdict.outcomes import Outcome, outcomes
 from recmem.analyses.verdict.section import verdict_picture
-from recmem.analyses.verdict.sentences import fit_sentences, unshared_memory, verdict_sentences
+from recmem.analyses.verdict.sentences import (
+    MOST_NAMED,
+    exclude_line,
+    fit_sentences,
+    left_out_names,
+    left_out_sentences,
+    unshared_memory,
+    verdict_sentences,
+)
 from recmem.analyses.verdict.settings import LEVEL
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet
@@ -87,8 +95,9 @@ def _caveats(found: list[Outcome], results: Results, final: bool) -> Iterator[st
         yield f"{text} not tested.{line * bool(set(untested) - set(asked))}"
     if final and (against := _against_compression(decided, results)):
         yield against
-    if table.left_out.any():
-        yield f"The verdict leaves out {_left_out(results)}."
+    if names := left_out_names(results):
+        line = "the line under “Verdict”." if names[MOST_NAMED:] else exclude_line(names)
+        yield f"{left_out_sentences(names)} To check, add {line}"
     if (replicates := table.replicates.max()) < FEW_REPLICATES:
         yield (
             f"Only {replicates:,} studies were simulated from each model, so the verdict's p "

@@ -6,10 +6,15 @@ import pandas as pd
 
 from recmem.analyses.verdict.other_methods import choices
 from recmem.analyses.verdict.outcomes import Outcome, outcomes
-from recmem.analyses.verdict.sentences import least_p
+from recmem.analyses.verdict.sentences import (
+    exclude_line,
+    least_p,
+    left_out_names,
+    left_out_sentences,
+)
 from recmem.analyses.verdict.settings import LEVEL
 from recmem.presentation import apa
-from recmem.presentation.blocks import Block, Picture, Section, Table
+from recmem.presentation.blocks import Block, Lines, Picture, Section, Table
 from recmem.presentation.results import Results
 from recmem.presentation.retries import retries_sentence
 from recmem.presentation.sessions import said_once
@@ -36,6 +41,8 @@ def verdict_section(results: Results) -> Section:
         _methods_table(found, results),
         verdict_picture(results),
     ]
+    if names := left_out_names(results):
+        blocks += [f"{left_out_sentences(names)} To check, add:", Lines(exclude_line(names))]
     return Section("Verdict", blocks, "The test behind the answer, beside AIC and BIC")
 
 

@@ -4,17 +4,21 @@ import math
 import re
 from collections.abc import Iterator
 
+import yaml
+
+from recmem.analyses.verdict.informative import is_informative
 from recmem.analyses.verdict.outcomes import Outcome
 from recmem.fitting.records import MEMORY
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Lines
+from recmem.presentation.people import people_who
 from recmem.presentation.results import Results
 from recmem.presentation.sessions import in_sessions
 from recmem.presentation.simulated import with_simulated
 from recmem.presentation.terms import the_model
 from recmem.stats.choice import ALPHA
 
-MOST_OUTCOMES = 3
+MOST_OUTCOMES, MOST_NAMED = 3, 6
 VERBS = {True: ("passes", "pass"), False: ("fails", "fail")}
 
 
@@ -75,6 +79,26 @@ def _p(group: list[Outcome], model: str, results: Results) -> str:
     return apa.p_range(values, model in group[0].rejected)
 
 
+def left_out_names(results: Results) -> list[str]:
+    if not results.tables["verdict"].left_out.any():
+        return []
+    recipe = results.lineup.recipes[results.models[0]]
+    return people_who(lambda data: not is_informative(data, recipe.build(data)), results)
+
+
+def left_out_sentences(names: list[str]) -> str:
+    return (
+        f"The verdict leaves out {apa.some(names, MOST_NAMED)}, who made no errors or never varied "
+        "their answers. The population models' values include them and may depend "
+        "on them."
+    )
+
+
+def exclude_line(names: list[str]) -> str:
+    listed = yaml.safe_dump(names, default_flow_style=True, allow_unicode=True, width=math.inf)
+    return f"exclude: {{participants: {listed.strip()}}}"
+
+
 def unshared_memory(found: list[Outcome], results: Results) -> list[Block]:
     """The rejection of shared memory with its remedy, if it befalls every leading model."""
     tests = with_simulated(results.tables["nested_summary"], results.tables)
@@ -88,10 +112,11 @@ def unshared_memory(found: list[Outcome], results: Results) -> list[Block]:
     if not p:
         return []
     several, tests = len(results.models) > 1, tests[tests.session.isin(p)]
+    bound = apa.p_range(p.values(), True, tests.samples.min())
     opening = in_sessions(
         p,
         len(found),
-        f"memory differs between conditions (simulated {apa.p_range(p.values(), True)}), but the "
+        f"memory differs between conditions (simulated {bound}), but the "
         f"{'models assume' if several else 'model assumes'} that it does not.",
     )
     df = results.tables["goodness_of_fit"].set_index(["session", "model"]).df
@@ -112,7 +137,7 @@ def fit_sentences(found: list[Outcome], results: Results) -> Iterator[str]:
     if len(own := failing if len(failing) else fits):
         models = list(map(the_model, own.model.unique()))
         verb = VERBS[failing.empty][len(models) > 1]
-        p = apa.p_range(own.p_simulated, bool(len(failing)))
+        p = apa.p_range(own.p_simulated, bool(len(failing)), own.samples.min())
         sessions = list(own.session.unique())
         clause = f"{apa.listing(models)} {verb} the test of overall fit (simulated {p})."
         # A sentence about every session need not say so again.
