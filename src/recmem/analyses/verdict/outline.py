@@ -95,9 +95,9 @@ def _caveats(found: list[Outcome], results: Results, final: bool) -> Iterator[st
         yield f"{text} not tested.{line * bool(set(untested) - set(asked))}"
     if final and (against := _against_compression(decided, results)):
         yield against
-    if names := left_out_names(results):
-        line = "the line under “Verdict”." if names[MOST_NAMED:] else exclude_line(names)
-        yield f"{left_out_sentences(names)} To check, add {line}"
+    if people := left_out_names(results):
+        line = "the line under “Verdict”." if people[MOST_NAMED:] else exclude_line(people)
+        yield f"{left_out_sentences(people)} To check, add {line}"
     if (replicates := table.replicates.max()) < FEW_REPLICATES:
         yield (
             f"Only {replicates:,} studies were simulated from each model, so the verdict's p "
