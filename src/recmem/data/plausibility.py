@@ -10,13 +10,11 @@ import pandas as pd
 from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted
 from recmem.data.cells import UNIT_BOUNDARY, likely_unit
-from recmem.data.design import ONLY_SESSION, PERSON, SIDES, DataSet, levels
+from recmem.data.design import ONLY_SESSION, PERSON, DataSet, levels
 
 # A median this many times above or below the usual one is in another unit, or no real response.
 SPEED_RATIO = 200
 USUAL_RATIO = 3  # and converted, it is within this factor of the usual one
-# Below chance by this many standard errors is rare by luck: 1 participant in 200.
-FAR_BELOW_CHANCE = -2.58
 
 
 def check_rt_unit(
@@ -112,30 +110,3 @@ def check_conditions_vary_within(datasets: list[DataSet], origin: str) -> None:
                 f"{quoted(factor)}. A condition varies within participants. For groups, name that "
                 "column as the 'group' under 'columns'."
             )
-
-
-def check_direction(datasets: list[DataSet], origin: str) -> None:
-    scores = [score for score in map(_discrimination, datasets) if score is not None]
-    below = sum(score < FAR_BELOW_CHANCE for score in scores)
-    if 2 * below > len(scores) and (design := datasets[0].design):
-        low, high = SIDES[design.task]
-        raise InputError(
-            f"{origin}: {below} of {len(scores)} participants are far below chance, so the scale "
-            f"looks reversed. If 1 means sure {high}, set 'reverse: true'. If the stimuli {low} "
-            f"and {high} are swapped, correct 'codes' or 'trees'. If the data are right as they "
-            "are, set 'reverse: false'."
-        )
-
-
-def _discrimination(dataset: DataSet) -> float | None:
-    """The z score of the correlation between the stimulus and the rating."""
-    if not (design := dataset.design):
-        return None
-    counts = np.reshape(dataset.counts, (-1, design.scale))
-    sign = dict(zip(SIDES[design.task], (-1, 1), strict=True))
-    side = np.array([sign.get(tree.stimulus, 0) for tree in design.trees])
-    rating = np.arange(design.scale)
-    by_tree, by_rating, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
-    side, rating = side - side @ by_tree / total, rating - rating @ by_rating / total
-    spread = np.sqrt((side**2 @ by_tree) * (rating**2 @ by_rating) / total)
-    return float(side @ counts @ rating / spread) if spread else None

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.base.errors import InputError
-from recmem.data import plausibility
+from recmem.data import direction, plausibility
 from recmem.data.bins import binned
 from recmem.data.counts import read_counts
 from recmem.data.design import NEVER_TIMED, UNTIMED, WHO, DataSet
@@ -82,6 +82,7 @@ def _from_trials(tables: Iterable[tuple[Table, str | None]], roster: Roster, rt_
     datasets, category = tally(trials, source, found.conditions, origin)
     if "count" in trials:
         plausibility.check_not_shares([data.counts for data in datasets], source.trials or origin)
+    direction.check_confidence_order(datasets, source, found.two_steps, origin)
     if len(kept := _checked(datasets, exclusions, roster)) < len(datasets):
         passed = pd.MultiIndex.from_frame(trials[WHO]).isin([data.key for data in kept])
         trials = trials[passed].reset_index(drop=True)
@@ -121,8 +122,11 @@ def _checked(datasets: list[DataSet], exclusions: Exclusions, roster: Roster) ->
     if source.factors or not source.trees:
         plausibility.check_conditions_vary_within(datasets, origin)
     if source.reverse is None:
-        plausibility.check_direction(datasets, origin)
-    return screened(datasets, source.exclude, exclusions, origin)
+        direction.check_direction(datasets, origin)
+    kept = screened(datasets, source.exclude, exclusions, origin)
+    if source.reverse is not False:
+        direction.check_one_direction(kept, bool(source.reverse), origin)
+    return kept
 
 
 def _data(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recmem.base.errors import InputError
-from recmem.data.design import SIDES, DataSet
+from recmem.data.design import DataSet
 from recmem.data.selection import Exclusions
 from recmem.data.source import Exclude
 
@@ -27,12 +27,6 @@ def screened(
 
 def _overall_auc(data: DataSet) -> float:
     """The area under the ROC of all trees pooled. NaN, which passes, without both stimuli."""
-    design = data.design
-    assert design
-    counts = np.reshape(data.counts, (-1, design.scale))
-    low, high = (
-        counts[[tree.stimulus == side for tree in design.trees]].sum(axis=0)
-        for side in SIDES[design.task]
-    )
+    low, high = data.by_side
     pairs = low.sum() * high.sum()
     return float(high @ (low.cumsum() - low / 2) / pairs) if pairs else np.nan

@@ -1,7 +1,7 @@
 """From tables with a row per trial to labels and ratings, every cell checked."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from recmem.base import limits
 from recmem.base.arrays import Bools, Ints
 from recmem.base.errors import InputError
-from recmem.base.text import listed
+from recmem.base.text import listed, quoted
 from recmem.data import cells
 from recmem.data.answers import ANSWERS, Decoder
-from recmem.data.design import ONLY_SESSION, UNSTUDIED, crossed, crossed_apart
+from recmem.data.design import ONLY_SESSION, UNSTUDIED, crossed, crossed_apart, levels
 from recmem.data.people import LISTED, Identity, LeftOut, Roster, identities
 from recmem.data.selection import (
     EMPTY_FILE,
@@ -83,6 +83,8 @@ class _Reader:
         self.first: tuple[str, set[str]] | None = None
         self.set_aside: tuple[Table, str] | None = None
         self.rows = 0
+        # By stimulus and column of `keep`: the values for which rows were left out.
+        self.filtered: dict[tuple[int, str], set[str]] = defaultdict(set)
 
     def sets_aside(self, table: Table, owner: str) -> bool:
         """Whether this file of a pattern is what an aborted run leaves behind."""
@@ -115,8 +117,35 @@ class _Reader:
                 if (failed := kept & ~passes).any():
                     self.exclude(block.where(failed), places, reason)
                 kept &= passes
+            if places.roles["stimulus"] not in keep.values():  # which would be deliberate
+                self.note_filtered(block, places, keep, checks)
             if kept.any():
                 self.add(block.where(kept), places)
+
+    def note_filtered(
+        self, block: Block, places: _Places, keep: dict[str, int], checks: dict[str, Bools]
+    ) -> None:
+        """Remembers the rows that a single column of `keep` leaves out."""
+        meanings, stimulus = self.decoder.meanings["stimulus"], places.roles["stimulus"]
+        for name, place in keep.items():
+            own = filtered_by(name)
+            others = (passes for reason, passes in checks.items() if reason != own)
+            if (alone := np.logical_and.reduce([~checks[own], *others])).any():
+                rows = block.only(stimulus, place).where(alone)
+                for spelling, value in rows.combinations([stimulus, place])[1]:
+                    self.filtered[meanings.get(cells.code(spelling), -1), name].add(value)
+
+    def check_both_stimuli(self, present: Collection[int]) -> None:
+        """New items often have no level of a factor, so keeping one level loses them all."""
+        for (stimulus, name), values in self.filtered.items():
+            if stimulus >= 0 and stimulus not in present and self.source.task == "old-new":
+                word, wanted = self.stimuli[stimulus], [*self.source.keep[name], *levels(values)]
+                raise InputError(
+                    f"{self.origin}: 'keep' leaves out every {word} item, since these have "
+                    f"{listed(levels(values))} in the column {quoted(name)}. To keep them, write "
+                    f"keep: {{{name}: [{listed(wanted)}]}}. To do without {word} items, name the "
+                    "column of stimuli under 'keep' too."
+                )
 
     def columns(self, table: Table, owner: str | None) -> _Places:
         named, scale = self.source.columns, self.decoder.scale
@@ -212,6 +241,7 @@ class _Reader:
             why = "every row is left out or unanswered" if self.rows else "it has no rows"
             raise InputError(f"{self.source.trials or self.origin} holds no trials: {why}.")
         columns = {name: np.concatenate(self.parts.pop(name)) for name in list(self.parts)}
+        self.check_both_stimuli(pd.unique(columns["stimulus"]))
         owner, owners = columns.pop("owner"), list(self.owners)
         if self.roster.groups:
             studied = self.studied[columns["stimulus"]]

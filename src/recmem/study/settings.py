@@ -51,6 +51,7 @@ class _Study(Source):
         if len(set(names)) < len(names) or TIED in names:
             raise ValueError(f"each of 'models' needs its own name, other than {quoted(TIED)}")
         self.check_models("nested", [name for pair in self.nested for name in pair])
+        self._check_stimulus_is_no_factor()
         chosen = [each for each in ANALYSES if each.settings and getattr(self, each.name)]
         for analysis in chosen:
             analysis.check(self)
@@ -59,6 +60,17 @@ class _Study(Source):
         if not self.has_data and all(analysis.needs_data for analysis in chosen):
             raise ValueError("name the data, with 'trials: FILE' or 'counts: FILE'")
         return self
+
+    def _check_stimulus_is_no_factor(self) -> None:
+        """It may be the strength, and a model file may give each kind of item its own tree."""
+        name = self.columns.stimulus or "stimulus"
+        built_in = not all(model.file or model.equations for model in self.models)
+        for role in () if self.counts else ("group", "session", *["condition"] * built_in):
+            if name.casefold() in map(str.casefold, self.columns.named(role)):
+                raise ValueError(
+                    f"the column {quoted(name)} is the stimulus, so remove it from "
+                    f"'columns.{role}'. Each {role} needs both kinds of stimulus"
+                )
 
     def check_models(self, key: str, used: Iterable[str], least: int = 0) -> None:
         """Refuses names that `models` lacks. No names stand for all of them."""

@@ -9,6 +9,8 @@ import pandas as pd
 from recmem.base import limits
 from recmem.base.text import quoted
 from recmem.data import cells
+from recmem.data.bins import two_step_rating
+from recmem.data.direction import confidence_trends, falls
 from recmem.data.drafts.roles import LONGEST, by_word, relation, sides
 from recmem.data.drafts.sample import Sample, words
 
@@ -29,6 +31,7 @@ class Scale:
     bins: bool = False
     reverse: bool = False
     codes: dict[str, int | None] = field(default_factory=dict)  # None where the order is unknown
+    order: str = ""  # why the codes are not in the order of the file
     seen: str = ""
     doubt: str = ""  # why the user has to state the scale
 
@@ -49,6 +52,11 @@ def guess_scale(sample: Sample) -> Scale:
         scale = _of_words(sample.values(name), name, two_sided=not response)
     else:
         scale = _of_numbers(sample, name, two_sided=not response)
+        if response and not (scale.doubt or scale.bins) and _lowest_is_surest(sample, name):
+            values = sorted(sample.values(name), key=cells.number)
+            last = scale.points - 1 + 2 * scale.lowest
+            scale.codes = {v: last - (scale.codes.get(v) or int(cells.number(v))) for v in values}
+            scale.order = "reversed, since accuracy is highest at the lowest number"
     if response:
         scale.points *= 2
     if scale.bins:
@@ -104,6 +112,17 @@ def _of_numbers(sample: Sample, name: str, two_sided: bool) -> Scale:
     if scale.doubt:
         scale.doubt = f"{scale.seen}, but {scale.doubt}"
     return scale
+
+
+def _lowest_is_surest(sample: Sample, name: str) -> bool:
+    side, high = sides(sample), pd.factorize(sample.rows[sample.column("response")])[0] > 0
+    person, people = pd.factorize(sample.rows[sample.person], use_na_sentinel=False)
+    level, points = pd.factorize(sample.numbers(name), sort=True)
+    rating, known = two_step_rating(high, level + 1, 2 * len(points)), side.notna().to_numpy()
+    tables = np.zeros((len(people), 2, 2 * len(points)))
+    places = person[known], side[known].to_numpy(int), rating[known] - 1
+    np.add.at(tables, places, _weights(sample).fillna(0).to_numpy()[known])
+    return falls(confidence_trends(tables))
 
 
 def _weights(sample: Sample) -> pd.Series:

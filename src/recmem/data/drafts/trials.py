@@ -57,7 +57,7 @@ def _scale_lines(sample: Sample, scale: Scale, task: Task) -> list[str]:
     low, high = SIDES[task]
     meaning = f"from sure {low} to sure {high}"
     if "response" in sample.roles:
-        meaning = "twice the levels of confidence, of which the first is the least sure"
+        meaning = "twice the levels of confidence, which count up from the least sure"
     text = [f"scale: {scale.points}  # {meaning}: {scale.seen}"]
     if scale.bins:
         text.append("bins: quantiles  # each person's own, or a list of edges")
@@ -93,8 +93,9 @@ def _code_lines(sample: Sample, scale: Scale, task: Task, codes: Codes) -> list[
         if not set(responses) <= {value for own in codes.values() for value in own}:
             text += ["  response:", *entries(codes_of(responses, task), "    ")]
     if scale.codes:
-        points = (f"{scalar(value)}: {point or UNKNOWN}" for value, point in scale.codes.items())
+        points = (f"{scalar(v)}: {UNKNOWN if n is None else n}" for v, n in scale.codes.items())
         text.append(f"  {'confidence' if response else 'rating'}: {{{', '.join(points)}}}")
+        text[-1] += f"  # {scale.order}" * bool(scale.order)
     return text
 
 

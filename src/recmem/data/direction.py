@@ -1,0 +1,122 @@
+"""Answers that run the other way than the study file says, for everyone or for some."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from recmem.base.arrays import Floats
+from recmem.base.errors import InputError
+from recmem.base.text import listed
+from recmem.data.design import SIDES, DataSet, levels, person_name
+from recmem.data.source import Source
+
+# Below chance by this many standard errors is rare by luck: 1 participant in 200.
+FAR_BELOW_CHANCE, BY_LUCK = -2.58, 1 / 200
+CLEARLY_FALLING = -3.5  # the z of a whole study
+
+
+def check_direction(datasets: list[DataSet], origin: str) -> None:
+    scores = _scores(datasets).values()
+    below = sum(score < FAR_BELOW_CHANCE for score in scores)
+    if 2 * below > len(scores) and (design := datasets[0].design):
+        low, high = SIDES[design.task]
+        raise InputError(
+            f"{origin}: {below} of {len(scores)} participants are far below chance, so the scale "
+            f"looks reversed. If 1 means sure {high}, set 'reverse: true'. If the stimuli {low} "
+            f"and {high} are swapped, correct 'codes' or 'trees'. If the data are right as they "
+            "are, set 'reverse: false'."
+        )
+
+
+def check_one_direction(datasets: list[DataSet], is_reversed: bool, origin: str) -> None:
+    """Counterbalanced keys or scales, left as they were pressed, cancel out in every mean."""
+    scores = _scores(datasets)
+    below = levels(person_name(*key[1:]) for key, z in scores.items() if z < FAR_BELOW_CHANCE)
+    above = {key[1:] for key, z in scores.items() if z > -FAR_BELOW_CHANCE}
+    by_luck = len(scores) * BY_LUCK
+    if above and len(below) >= max(3, by_luck + 5 * np.sqrt(by_luck)):
+        raise InputError(
+            f"{origin}: {len(below)} participants are far below chance ({listed(below)}), while "
+            f"{len(above)} are far above it. If the keys or the direction of the scale were "
+            "counterbalanced, recode the answers in the file so that they mean the same for "
+            "everyone. To leave these people out, add 'exclude: {auc_below: 0.5}'. If the data "
+            f"are right as they are, {'reverse the scale in the file and ' * is_reversed}"
+            "set 'reverse: false'."
+        )
+
+
+def check_confidence_order(
+    datasets: list[DataSet], source: Source, two_steps: bool, origin: str
+) -> None:
+    """Every model takes the ends of the scale for the surest answers."""
+    assert source.scale
+    role = "confidence" if two_steps else "rating"
+    if getattr(source.codes, role) or (source.bins and (source.confirm_scale or not two_steps)):
+        return
+    trends = confidence_trends(data.by_side for data in datasets)
+    if not falls(trends):
+        return
+    found = f"{origin}: accuracy falls as confidence rises, so"
+    if source.bins:
+        raise InputError(
+            f"{found} the lowest confidence seems to be the surest. Reverse that column in the "
+            "file or, if the data are right as they are, add 'confirm_scale: true'."
+        )
+    half = source.scale // 2
+    points = list(range(source.lowest, source.lowest + (half if two_steps else source.scale)))
+    meant = points[::-1]
+    cause = f"a confidence of {source.lowest} seems to be the surest"
+    if not two_steps:
+        meant, cause = points.copy(), "the surest ratings seem not to be at the ends of the scale"
+        parts = slice(half), slice(-half, None)
+        for part, trend in zip(parts, trends[:: -1 if source.reverse else 1], strict=True):
+            meant[part] = points[part][:: -1 if trend < 0 else 1]
+
+    def line(numbers: list[int]) -> str:
+        pairs = ", ".join(f"{a}: {b}" for a, b in zip(points, numbers, strict=True))
+        return f"'codes: {{{role}: {{{pairs}}}}}'"
+
+    raise InputError(
+        f"{found} {cause}. If so, add {line(meant)}. If the data are right as they are, add "
+        f"{line(points)}."
+    )
+
+
+def confidence_trends(tables: Iterable[Floats]) -> Floats:
+    """For each half of the scale, the z over people of accuracy's rise towards its end.
+
+    A table has a person's counts by stimulus and rating. Accuracy is taken in the direction of
+    their own answers, so that swapped stimuli or keys do not pass for an order of confidence.
+    """
+    scores = []
+    for table in tables:
+        half = table.shape[1] // 2
+        parts = table[:, :half], table[:, -half:]
+        answers = _trend(np.column_stack([part.sum(axis=1) for part in parts]))
+        if half > 1 and abs(answers) > 1:
+            scores.append([np.sign(answers) * _trend(part) for part in parts])
+    return np.nansum(scores, axis=0) / np.sqrt(len(scores)) if scores else np.zeros(2)
+
+
+def falls(trends: Floats) -> bool:
+    return bool(trends.sum() / np.sqrt(2) < CLEARLY_FALLING)
+
+
+def discrimination(data: DataSet) -> float:
+    """The z score of the correlation between the stimulus and the rating, or else NaN."""
+    return _trend(data.by_side) if data.design else np.nan
+
+
+def _scores(datasets: list[DataSet]) -> dict[tuple[str, str, str], float]:
+    return {data.key: z for data in datasets if not np.isnan(z := discrimination(data))}
+
+
+def _trend(table: Floats) -> float:
+    """The z score of the correlation between row and column, or NaN if either is constant."""
+    by_row, by_column, total = table.sum(axis=1), table.sum(axis=0), table.sum()
+    if min(np.count_nonzero(by_row), np.count_nonzero(by_column)) < 2:
+        return np.nan
+    row, column = (np.arange(len(n)) - np.arange(len(n)) @ n / total for n in (by_row, by_column))
+    return float(
+        row @ table @ column / np.sqrt((row**2 @ by_row) * (column**2 @ by_column) / total)
+    )
