@@ -190,6 +190,32 @@ def test_a_column_without_a_telling_name_is_used_or_listed(drafted, tmp_path):
     assert all(f"Pooled: '{name}'" in text for name in ("sex", "age", "felt", "block"))
 
 
+def test_a_column_that_is_constant_within_people_is_no_stimulus(drafted, tmp_path):
+    table = experiment(SCALES["1 to 6"])
+    kind, hand = np.where(table.pop("isold"), "alt", "neu"), np.where(table.index < 200, "l", "r")
+    _, keys = drafted(table.rename(columns={"RT": "Dauer"}).assign(Pfote=hand, Itemtyp=kind))
+    assert (keys["columns"]["stimulus"], keys["codes"]["old"]) == ("Itemtyp", ["alt"])
+    assert "# Not used: 'item', 'trial', 'Dauer'." in (tmp_path / "draft.yaml").read_text()
+
+
+def test_what_may_be_the_stimulus_is_no_condition(tmp_path):
+    table = experiment(SCALES["1 to 6"])
+    table.assign(laji=np.where(table.pop("isold"), "vanha", "uusi")).to_csv(tmp_path / "t.csv")
+    draft = draft_trials(tmp_path / "t.csv", "t.csv")
+    assert "stimulus: FILL_IN" in draft and "  condition:" not in draft
+    assert "'laji' ('uusi', 'vanha') could be the 'stimulus'" in draft
+
+
+def test_unnamed_factors_are_crossed_only_while_cells_keep_a_fair_size(drafted, tmp_path):
+    table = experiment(SCALES["1 to 6"])
+    person, rng = table.index // TRIALS, np.random.default_rng(1)
+    table = table.assign(drug=person % 2, site=person // 6, luck=rng.integers(2, size=len(table)))
+    _, keys = drafted(table.assign(font=table.index // 2 % 2, colour=table.index // 4 % 2))
+    assert (keys["columns"]["group"], keys["columns"]["condition"]) == ("drug", ["font", "colour"])
+    text = (tmp_path / "draft.yaml").read_text()
+    assert "Pooled: 'site'" in text and "Pooled: 'luck'" in text
+
+
 def test_groups_that_number_their_people_alike(drafted):
     table = experiment(SCALES["1 to 6"])
     data, _ = drafted(table.assign(id=table.index // TRIALS // 2, Group=table.index // TRIALS % 2))

@@ -12,6 +12,7 @@ from recmem.data.drafts.sample import FILE, Sample, mentions
 MOST_NAMED_LEVELS = 24  # of a column whose name says that it is a factor
 MOST_UNNAMED_LEVELS = 4
 FEWEST_TRIALS = 10  # in a tree, which a column without such a name must leave
+FEWEST_PEOPLE = 8  # in a cell, where such a column is crossed with other groups
 MOSTLY_BETWEEN = 0.2  # the share of people within whom a condition must vary
 SELDOM = 0.1  # the share of rows that a factor must fill
 GROUP = ("group", "grp", "between", "cohort")
@@ -23,6 +24,7 @@ INCIDENTAL = (
     *("block", "trial", "run", "list", "order", "position", "index", "number", "this", "date"),
     *("version", "counterbalance", "counterbalancing", "cb", "hand", "handedness", "sex", "gender"),
     *("experimenter", "rate", "browser", "feedback", "judgment", "judgement", "rk", "hit", "side"),
+    *("half", "prev", "previous", "geschlecht", "haendigkeit", "liste", "durchgang"),
     *(word for word in SCORE if word not in ("duration", "time")),
     *RESPONSE,
     *CONFIDENCE,
@@ -49,15 +51,25 @@ def guess_factors(sample: Sample, task: Task, unstudied_codes: list[str]) -> Non
             sample.rows[name] = (
                 sample.rows[name].astype(object).mask(unlabelled, "NA").astype("category")
             )
-    for name in sorted(sample.free(), key=lambda name: (not is_named(name), -sample.size(name))):
-        if name not in sample.pooled and _could_be_factor(sample, name):
-            roles, reason = _roles_of(sample, name, new)
-            for role in roles:
-                sample.assign(role, name)
-            if reason:
-                sample.pooled[name] = reason
+    found = [n for n in sample.free() if n not in sample.pooled and _could_be_factor(sample, n)]
+    for name in sorted(found, key=lambda name: _precedence(sample, name)):
+        roles, reason = _roles_of(sample, name, new)
+        if "condition" in roles and not stimulus:
+            roles, reason = [], "could be the 'stimulus', a 'condition' or a 'strength'"
+        for role in roles:
+            sample.assign(role, name)
+        if reason:
+            sample.pooled[name] = reason
     for names in sample.roles.values():
         names.sort(key=sample.header.index)
+
+
+def _precedence(sample: Sample, name: str) -> tuple[int, int]:
+    """Named factors come first, then those of which everyone has exactly the same shares."""
+    size = sample.size(name)
+    if is_named(name):
+        return 0, -size
+    return 1 if size <= MOST_LEVELS and _imbalance(sample, name)[0] < 1e-9 else 2, -size
 
 
 def _could_be_factor(sample: Sample, name: str) -> bool:
@@ -121,15 +133,20 @@ def between_people(sample: Sample, name: str) -> tuple[list[str], str]:
         return ["group"], ""
     if reason := _repeats(sample, name, "group"):
         return [], reason
-    if (
-        few
-        and not measured
-        and (is_named(name) or (2 * size <= people and not mentions(name, INCIDENTAL)))
-    ):
+    likely = few and 2 * size <= people and not mentions(name, INCIDENTAL)
+    if few and not measured and (is_named(name) or (likely and _leaves_people(sample, name))):
         return ["group"], ""
     if sample.is_numeric(name) and size > 2:
         return [], "could be under 'covariates'"
     return [], "could be a 'group'" * (size <= MOST_NAMED_LEVELS and size < people)
+
+
+def _leaves_people(sample: Sample, name: str) -> bool:
+    """Whether the cells keep a fair size when this column is crossed with the groups so far."""
+    if not (groups := sample.roles.get("group")):
+        return True
+    sizes = sample.rows.groupby([*groups, name], observed=True)[sample.person].nunique()
+    return bool(sizes.min() >= FEWEST_PEOPLE)
 
 
 def _repeats(sample: Sample, name: str, role: str) -> str:
@@ -152,6 +169,8 @@ def _reason_against(sample: Sample, name: str, roles: list[str], new: pd.Series)
     factors = [
         n for role in ("session", "condition", "strength") for n in sample.roles.get(role, ())
     ]
+    if any(not sample.varies(other, [name]) for other in sample.roles.get(roles[-1], ())):
+        return could  # in place of the factor that it subdivides
     tree = list(dict.fromkeys([sample.person, *factors, name]))
     trials = sample.rows[~new].groupby(tree, observed=True).size().median()
     enough = sample.column("count") or trials >= FEWEST_TRIALS
@@ -160,8 +179,14 @@ def _reason_against(sample: Sample, name: str, roles: list[str], new: pd.Series)
 
 def _is_balanced(sample: Sample, name: str) -> bool:
     """A design gives everyone about the same share of each level. Their own answers do not."""
+    chi2, df = _imbalance(sample, name)
+    return bool(chi2 <= df + 4 * np.sqrt(2 * df) + 1e-9)
+
+
+def _imbalance(sample: Sample, name: str) -> tuple[float, int]:
+    """The χ² of people by levels, and its degrees of freedom."""
     table = pd.crosstab(sample.rows[sample.person], sample.rows[name]).to_numpy()
     table = table[table.any(axis=1)][:, table.any(axis=0)]
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
     df = (table.shape[0] - 1) * (table.shape[1] - 1)
-    return bool(((table - expected) ** 2 / expected).sum() <= df + 4 * np.sqrt(2 * df) + 1e-9)
+    return float(((table - expected) ** 2 / expected).sum()), df

@@ -9,7 +9,7 @@ from recmem.base.text import listed, quoted
 from recmem.data.drafts.sample import Sample
 
 UNKNOWN = "FILL_IN"
-POOLED = "# Pooled: "
+POOLED, UNUSED = "# Pooled: ", "# Not used: "
 
 
 def scalar(text: str) -> str:
@@ -43,6 +43,11 @@ def pooled_lines(sample: Sample) -> list[str]:
         f"  {POOLED}{quoted(name)} ({listed(sample.values(name), 8)}) {reason}."
         for name, reason in sample.pooled.items()
     ]
+
+
+def unused_lines(sample: Sample) -> list[str]:
+    names = [name for name in sample.free() if name not in sample.pooled and sample.size(name) > 1]
+    return [f"  {UNUSED}{listed(names)}."] * bool(names)
 
 
 def keep_lines(sample: Sample) -> list[str]:

@@ -13,10 +13,21 @@ MOST_LEVELS = 8
 LONGEST = 20  # a scale of more points is binned
 # Words in a column's name that hint at its role, the most telling first.
 STIMULUS = ("stimulus", "isold", "old", "oldnew", "status", "target", "type", "side", "stim")
-RESPONSE = ("response", "resp", "answer", "given", "choice", "decision", "keys", "key")
-CONFIDENCE = ("rating", "confidence", "conf", "certainty", "slider")
-TIME = ("rt", "latency", "reaction", "reactiontime", "responsetime", "time")
-TRUTH = ("correct", "corr", "true", "actual", "expected")
+RESPONSE = (
+    "response",
+    "resp",
+    "answer",
+    "given",
+    "choice",
+    "decision",
+    "keys",
+    "key",
+    "antwort",
+    "urteil",
+)
+CONFIDENCE = ("rating", "confidence", "conf", "certainty", "slider", "sicherheit", "konfidenz")
+TIME = ("rt", "latency", "reaction", "reactiontime", "reaktionszeit", "responsetime", "time")
+TRUTH = ("correct", "corr", "true", "actual", "expected", "korrekt")
 SCORE = ("accuracy", "acc", "started", "stopped", "duration", *TRUTH, *TIME)
 LEAVE_OUT = ("excluding", "exclude", "excluded", "exclusion", "practice", "training", "outlier")
 TAKE = ("include", "included", "including", "keep", "valid")
@@ -29,6 +40,16 @@ MEANINGS = {
     "left": r".*\bleft\b.*|l",
     "right": r".*\bright\b.*|r",
 }
+# These count only in pairs, since neu alone is more often short for neutral.
+TRANSLATIONS = (
+    {"alt": "old", "neu": "new"},
+    {"oud": "old", "nieuw": "new"},
+    {"ancien": "old", "nouveau": "new"},
+    {"viejo": "old", "nuevo": "new"},
+    {"vecchio": "old", "nuovo": "new"},
+    {"ja": "yes", "nein": "no"},
+    {"links": "left", "rechts": "right"},
+)
 
 Codes = dict[str, list[str]]
 
@@ -80,14 +101,15 @@ def _is_time(sample: Sample, name: str) -> bool:
 def _guess_stimulus(sample: Sample) -> None:
     def few(name: str) -> bool:
         answers = mentions(name, RESPONSE) and not mentions(name, TRUTH)
-        return 2 <= sample.size(name) <= MOST_LEVELS and not answers
+        suits = 2 <= sample.size(name) <= MOST_LEVELS and not answers
+        return suits and sample.varies(name, [sample.person])
 
     def names_stimuli(name: str) -> bool:
         return few(name) and len(by_word(sample.values(name))) > 1
 
     def holds_truth(name: str) -> bool:
         """Correct_OldOrNew does, but a column Correct of true and false is a score."""
-        scored = {"true", "yes", "y"} & set(map(cells.folded, sample.values(name)))
+        scored = {"true", "yes", "y", "ja"} & set(map(cells.folded, sample.values(name)))
         return names_stimuli(name) and not scored
 
     candidates = [
@@ -168,8 +190,10 @@ def relation(sample: Sample, name: str) -> float:
 
 def by_word(values: Sequence[str]) -> Codes:
     codes: Codes = {}
-    for value in values:
-        plain = " ".join(words(value))
+    spelt = {value: " ".join(words(value)) for value in values}
+    english = next((pair for pair in TRANSLATIONS if set(pair) <= set(spelt.values())), {})
+    for value, own in spelt.items():
+        plain = english.get(own, own)
         meant = (word for word in reversed(MEANINGS) if re.fullmatch(MEANINGS[word], plain))
         if word := next(meant, None):
             codes.setdefault(word, []).append(value)

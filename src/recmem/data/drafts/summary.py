@@ -7,7 +7,7 @@ import numpy as np
 from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
 from recmem.data.design import ONLY_GROUP, ONLY_SESSION, DataSet, levels
-from recmem.data.drafts.lines import POOLED, UNKNOWN
+from recmem.data.drafts.lines import POOLED, UNKNOWN, UNUSED
 from recmem.data.read import Data, read_data
 from recmem.data.source import Source
 
@@ -17,7 +17,7 @@ MOST_LINES = 40
 def understood(study: Path, data: Path) -> list[str]:
     """Reads `data` as the drafted `study` says."""
     text = [line.strip() for line in study.read_text(encoding="utf-8").splitlines()]
-    pooled = [line.removeprefix("# ") for line in text if line.startswith(POOLED)]
+    pooled = [line.removeprefix("# ") for line in text if line.startswith((POOLED, UNUSED))]
     open_lines = [f"    {line}" for line in text if UNKNOWN in line.split("#")[0]]
     to_do = [f"Complete these lines of {study}:", *open_lines] * bool(open_lines)
     if any("file:" not in line for line in open_lines):

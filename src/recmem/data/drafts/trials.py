@@ -79,7 +79,7 @@ def _column_lines(sample: Sample) -> list[str]:
             text.append(f"  {role}: {UNKNOWN}")
         elif role in (*LABELS, "rt") and role in map(cells.folded, sample.header):
             text.append(f"  {role}: null  # the column of this name is not used as such")
-    return text + lines.pooled_lines(sample)
+    return text + lines.pooled_lines(sample) + lines.unused_lines(sample)
 
 
 def _code_lines(sample: Sample, scale: Scale, task: Task, codes: Codes) -> list[str]:
