@@ -31,12 +31,15 @@ class Settings(BaseModel):
     """The base of every group of settings."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    elsewhere: ClassVar[dict[str, str]] = {}  # where keys belong that are often put here
 
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         valid = [field.alias or name for name, field in cls.model_fields.items()]
         for key in values if isinstance(values, dict) else ():
+            if key not in valid and key in cls.elsewhere:
+                raise ValueError(f"the key {quoted(key)} belongs {cls.elsewhere[key]}.")
             if key not in valid:
                 raise ValueError(
                     f"unknown key {quoted(key)}.{suggestion(str(key), valid)} "

@@ -230,7 +230,7 @@ class _Reader:
         if places and labelled.any():
             rows = block.only(*places).where(labelled).worded(places)
             for place in places:
-                rows.convert(place, label)
+                rows.convert(place, _strength if role == "strength" else label)
             codes, found, _ = rows.combinations(places)
             numbers[labelled] = _numbered(found, known)[codes]
         limits.refuse_above(limits.DATA_SETS, len(known), f"{role} labels", block.name)
@@ -263,6 +263,15 @@ class _Reader:
         conditions = {crossed(own): own for own in self.levels["condition"]}
         two_steps = bool(self.first and "response" in self.first[1])
         return Trials(rows, self.roster.exclusions(self.left_out), conditions, two_steps)
+
+
+def _strength(text: str) -> str:
+    if not text:
+        raise ValueError(
+            "is no strength, but 'codes' makes this a studied item. If old and new are swapped, "
+            "correct 'codes'. Otherwise fill it in, or leave the row out with 'keep'"
+        )
+    return text
 
 
 def _numbered(found: Sequence[Any], known: dict[Any, int]) -> Ints:

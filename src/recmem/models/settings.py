@@ -1,5 +1,6 @@
 """An entry of a study file's `models`."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -41,6 +42,12 @@ class ModelSettings(Settings):
     def _check_source(self) -> Self:
         if sum(map(bool, (self.file, self.equations, self.family))) > 1:
             raise ValueError("give only one of 'file', 'equations' and 'family'")
+        for before, after in pairwise(self.restrictions):
+            if before[-1:].isdigit() and after.isdigit():  # YAML splits a list at every comma
+                raise ValueError(
+                    f"the restriction {quoted(f'{before},{after}')} has a decimal comma. "
+                    f"Write {quoted(f'{before}.{after}')}"
+                )
         if self.order and self._family:
             raise ValueError("'order' sorts the categories of a model's 'file', and this has none")
         if self._family and self._family not in FAMILIES:

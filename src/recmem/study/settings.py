@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from recmem.base.settings import Settings, read_yaml, validated
 from recmem.base.text import listed, quoted
-from recmem.data.source import Label, Many, Source
+from recmem.data.source import Columns, Label, Many, Source
 from recmem.models.lineup import Lineup, line_up
 from recmem.models.settings import ModelSettings
 from recmem.stats.choice import TIED
@@ -17,15 +17,40 @@ from recmem.study.catalogue import ANALYSES
 
 SIMULATED = "Simulated data."
 MOST_MODELS = 50
-# `true` switches an analysis on with its defaults.
-SWITCH = BeforeValidator(lambda v: {True: {}, False: None}[v] if isinstance(v, bool) else v)
+SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def _as_switch(value: Any) -> Any:
+    return SWITCHES.get(value.lower(), value) if isinstance(value, str) else value
+
+
+def _switched(value: Any) -> Any:
+    """`true` switches an analysis on with its defaults."""
+    return {True: {}, False: None}[on] if isinstance(on := _as_switch(value), bool) else value
+
+
+def _no_switch(name: str) -> BeforeValidator:
+    def check(value: Any) -> Any:
+        if _as_switch(value) is False:
+            remedy = f". To do without it, write 'columns: {{{name}: null}}'"
+            raise ValueError(
+                f"this cannot be switched off{remedy * (name in Columns.model_fields)}"
+            )
+        return _switched(value)
+
+    return BeforeValidator(check)
+
+
+SWITCH = BeforeValidator(_switched)
 
 
 def with_sections(base: type[Settings], analyses: Iterable[Declaration]) -> Any:
     """The class with a further key for each analysis that has settings."""
     keys: dict[str, Any] = {
         each.name: (
-            kind if each.default == "always" else Annotated[kind | None, SWITCH],
+            Annotated[kind, _no_switch(each.name)]
+            if each.default == "always"
+            else Annotated[kind | None, SWITCH],
             None if each.default == "off" else kind(),
         )
         for each in analyses
@@ -39,6 +64,14 @@ class ExampleSettings(Settings):
 
 
 class _Study(Source):
+    elsewhere: ClassVar[dict[str, str]] = {
+        **{
+            key: f"under 'columns', as in 'columns: {{{key}: NAME}}'"
+            for key in Columns.model_fields
+        },
+        "seed": "in config/config.yaml, where it holds for all studies",
+    }
+
     example: Annotated[ExampleSettings | None, SWITCH] = None
     models: Annotated[
         tuple[ModelSettings, ...], Many, Field(min_length=1, max_length=MOST_MODELS)
@@ -110,7 +143,7 @@ def read_study(path: Path, defaults: dict[str, Any] | None = None) -> Any:
     """`defaults` are the config's sections, which the file overrides key by key."""
     values = read_yaml(path)
     for key, default in (defaults or {}).items():
-        own = values.setdefault(key, default or False)
+        own = _as_switch(values.setdefault(key, default or False))
         if default and (own is True or isinstance(own, dict)):
             values[key] = default | ({} if own is True else own)
     return validated(Study, values, str(path))

@@ -44,6 +44,12 @@ def prepare_question(study: LoadedStudy, data: Data | None, keep: Callable[[Any]
     stated = max(map(len, settings.parameters.values()), default=len(groups))
     if settings.between:
         parameters_meant(general.build(groups[0]), settings.between)
+        if stated < 2 <= len(groups):
+            raise InputError(
+                f"'power.parameters' gives all groups the same values. For {listed(settings.between)}"
+                ", list a value for each group, as in {r: [0.5, 0.25]}, or leave 'parameters' out "
+                "to use the groups' estimates."
+            )
         if stated < 2:
             raise InputError(
                 "'power.between' needs two or more groups: name 'columns.group', or give a value "
