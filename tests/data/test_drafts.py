@@ -192,7 +192,10 @@ def test_a_column_without_a_telling_name_is_used_or_listed(drafted, tmp_path):
 
 def test_a_column_that_is_constant_within_people_is_no_stimulus(drafted, tmp_path):
     table = experiment(SCALES["1 to 6"])
-    kind, hand = np.where(table.pop("isold"), "alt", "neu"), np.where(table.index < 200, "l", "r")
+    kind, hand = (
+        np.where(table.pop("isold"), "alt", "neu"),
+        np.where(table.index < 2 * TRIALS, "l", "r"),
+    )
     _, keys = drafted(table.rename(columns={"RT": "Dauer"}).assign(Pfote=hand, Itemtyp=kind))
     assert (keys["columns"]["stimulus"], keys["codes"]["old"]) == ("Itemtyp", ["alt"])
     assert "# Not used: 'item', 'trial', 'Dauer'." in (tmp_path / "draft.yaml").read_text()

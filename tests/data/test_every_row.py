@@ -56,7 +56,7 @@ def accounted_for(data):
     forms,
 )
 def test_rows_of_trials(read, tmp_path, rows, title, form):
-    rows = [("a", "old", 4, "test", ""), *rows]
+    rows = [("a", "old", 4, "test", ""), ("a", "new", 1, "test", ""), *rows]
     header = ["participant", "stimulus", "rating", "phase", "text"]
     path = save(tmp_path, [*title, header, *rows], form)
     data = read(None, name=path.name, keep={"phase": "test"}, reverse=False)

@@ -5,9 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from recmem.base.arrays import Floats
 from recmem.base.errors import InputError
 
 Task = Literal["old-new", "2afc"]
@@ -153,14 +150,6 @@ class DataSet:
     def stream_key(self) -> tuple[str, ...]:
         """What names its random streams."""
         return self.participant, self.session, *[self.group] * (self.group != ONLY_GROUP)
-
-    @property
-    def by_side(self) -> Floats:
-        """The pooled ratings of the stimulus at the low end of the scale, then at the high end."""
-        design = self.design
-        assert design
-        chosen = [[tree.stimulus == side for tree in design.trees] for side in SIDES[design.task]]
-        return np.array(chosen, dtype=float) @ np.reshape(self.counts, (-1, design.scale))
 
     @property
     def filled_trees(self) -> tuple[bool, ...]:

@@ -53,7 +53,7 @@ def check_confidence_order(
     role = "confidence" if two_steps else "rating"
     if getattr(source.codes, role) or (source.bins and (source.confirm_scale or not two_steps)):
         return
-    trends = confidence_trends(data.by_side for data in datasets)
+    trends = confidence_trends(map(by_side, datasets))
     if not falls(trends):
         return
     found = f"{origin}: accuracy falls as confidence rises, so"
@@ -104,7 +104,15 @@ def falls(trends: Floats) -> bool:
 
 def discrimination(data: DataSet) -> float:
     """The z score of the correlation between the stimulus and the rating, or else NaN."""
-    return _trend(data.by_side) if data.design else np.nan
+    return _trend(by_side(data)) if data.design else np.nan
+
+
+def by_side(data: DataSet) -> Floats:
+    """The pooled ratings of the stimulus at the low end of the scale, then at the high end."""
+    design = data.design
+    assert design
+    chosen = [[tree.stimulus == side for tree in design.trees] for side in SIDES[design.task]]
+    return np.array(chosen, dtype=float) @ np.reshape(data.counts, (-1, design.scale))
 
 
 def _scores(datasets: list[DataSet]) -> dict[tuple[str, str, str], float]:

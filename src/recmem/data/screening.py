@@ -4,6 +4,7 @@ import numpy as np
 
 from recmem.base.errors import InputError
 from recmem.data.design import DataSet
+from recmem.data.direction import by_side
 from recmem.data.selection import Exclusions
 from recmem.data.source import Exclude
 
@@ -27,6 +28,6 @@ def screened(
 
 def _overall_auc(data: DataSet) -> float:
     """The area under the ROC of all trees pooled. NaN, which passes, without both stimuli."""
-    low, high = data.by_side
+    low, high = by_side(data)
     pairs = low.sum() * high.sum()
     return float(high @ (low.cumsum() - low / 2) / pairs) if pairs else np.nan

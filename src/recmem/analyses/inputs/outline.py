@@ -6,7 +6,7 @@ from itertools import chain
 import pandas as pd
 
 from recmem.data.design import NEVER_TIMED, ONLY_SESSION, UNTIMED, DataSet, levels
-from recmem.data.plausibility import FAR_BELOW_CHANCE, _discrimination
+from recmem.data.direction import FAR_BELOW_CHANCE, discrimination
 from recmem.fitting import records
 from recmem.presentation import apa
 from recmem.presentation.blocks import Lead, Method
@@ -126,7 +126,7 @@ def _excluded(exclusions: pd.DataFrame) -> str:
 
 
 def _below_chance(results: Results) -> list[str]:
-    names = people_who(lambda data: (_discrimination(data) or 0) < FAR_BELOW_CHANCE, results)
+    names = people_who(lambda data: discrimination(data) < FAR_BELOW_CHANCE, results)
     if not names:
         return []
     return [

@@ -46,9 +46,9 @@ def prepare_question(study: LoadedStudy, data: Data | None, keep: Callable[[Any]
         parameters_meant(general.build(groups[0]), settings.between)
         if stated < 2 <= len(groups):
             raise InputError(
-                f"'power.parameters' gives all groups the same values. For {listed(settings.between)}"
-                ", list a value for each group, as in {r: [0.5, 0.25]}, or leave 'parameters' out "
-                "to use the groups' estimates."
+                "'power.parameters' gives all groups the same values. List a value for each group "
+                f"for {listed(settings.between)}, as in {{r: [0.5, 0.25]}}, or leave 'parameters' "
+                "out to use the groups' estimates."
             )
         if stated < 2:
             raise InputError(
