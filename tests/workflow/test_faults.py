@@ -65,13 +65,15 @@ def test_a_killed_snakemake_leaves_no_lock(folder, interrupt, recovers, snakemak
     recovers(folder)
 
 
-def test_what_an_orphan_delivers_is_not_taken_for_newer_work(folder, interrupt, snakemake):
+def test_what_an_orphan_delivers_is_not_taken_for_newer_work(
+    first_run, folder, interrupt, snakemake
+):
     process, shard = interrupt(folder)
     process.kill()
     shard.resume()
     assert "done in" in running.finish(process, succeeds=False).output
     small.configure(folder, seed=2)
-    assert snakemake(folder, TARGET).rules["mimicry"] == 2
+    assert snakemake(folder, TARGET).rules["mimicry"] == first_run.run.rules["mimicry"]
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import re
 from pathlib import Path
 
@@ -17,7 +18,9 @@ SNAKEMAKE_MB = 135  # on a cluster, two such processes count towards each job
 
 def test_every_job_keeps_to_its_one_thread(first_run):
     assert {"fit", "mimicry", "rt_model", "network_net2", "rt_figure"} < set(first_run.threads)
-    assert {n for name, n in first_run.threads.items() if name != "snakemake"} <= {0, 1}
+    # The sampler works in a thread of its own, while the job's first thread waits for it.
+    most = {"population_chain": 2, "snakemake": math.inf}
+    assert {name: n for name, n in first_run.threads.items() if n > most.get(name, 1)} == {}
 
 
 def test_the_scheduler_does_not_gain_a_timer_with_every_job(first_run):

@@ -18,7 +18,16 @@ ANY_IMPORT = re.compile(
 # Where a module's numbers come from other distributions than the one of its name.
 DISTRIBUTIONS = {"PIL": ["pillow"], "yaml": ["pyyaml"], "statsmodels": ["statsmodels", "scipy"]}
 # A new version of these cannot change a result.
-BYSTANDERS = {"recmem", "filelock", "platformdirs", "psutil", "pydantic", "pydantic_core", "tqdm"}
+BYSTANDERS = {
+    "recmem",
+    "filelock",
+    "platformdirs",
+    "psutil",
+    "pydantic",
+    "pydantic_core",
+    "threadpoolctl",
+    "tqdm",
+}
 
 
 def digest(content: bytes) -> str:

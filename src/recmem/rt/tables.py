@@ -118,7 +118,7 @@ def _test_columns(effects: pd.DataFrame) -> dict[str, Any]:
         "p": effects.p.map(apa.p_cell),
     }
     if effects.bootstrap_samples.max():
-        columns["p (boot.)"] = effects.p_bootstrap.map(apa.p_cell)
+        columns["p (boot.)"] = effects.p_bootstrap.combine(effects.bootstrap_samples, apa.p_cell)
     return columns
 
 

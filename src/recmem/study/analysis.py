@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from recmem.base.errors import InputError
 from recmem.base.settings import validated
@@ -112,5 +113,9 @@ class Analysis:
         if reference.recipe not in self._kept:
             jobs = graph.jobs(graph.makers[reference.name]).values()
             job = next(job for job in jobs if job.recipe == reference.recipe)
-            self._kept[job.recipe] = job.run(partial(self._load, graph))
+            load = partial(self._load, graph)
+            loaded(job.function, load)  # so that the libraries which it imports are limited too
+            # As in the workflow. More threads round differently, and a chain magnifies that.
+            with threadpool_limits(1):
+                self._kept[job.recipe] = job.run(load)
         return self._kept[reference.recipe][reference.name]

@@ -1,6 +1,7 @@
 """Shows one line of progress on a terminal, in place of Snakemake's listing of every job."""
 
 import logging
+import shutil
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ from tqdm import tqdm
 # Snakemake's log file keeps all of these.
 HIDDEN_EVENTS = {"job_info", "group_info", "job_started", "resources_info", "shellcmd"}
 CHATTER = ("Select jobs", "Using shell", "Provided cores", "Rules claiming", "Elapsed time")
-LINE = "{percentage:3.0f}% |{bar:24}| {desc}, {elapsed} so far, about {remaining} left"
+LINE = "{percentage:3.0f}% |{bar:16}| {desc}, {elapsed} so far, about {remaining} left"
 
 
 class Progress(logging.Filter):
@@ -46,8 +47,10 @@ class Progress(logging.Filter):
     def _start(self) -> None:
         self._seconds = self._planned()
         total, text = sum(self._seconds.values()), f"0 of {len(self._seconds):,} jobs"
-        # Without `nrows`, tqdm hides the bar on a terminal that states no height.
-        self._bar = tqdm(total=total, desc=text, bar_format=LINE, smoothing=0, miniters=0, nrows=9)
+        # Left to itself, tqdm shows nothing on a terminal that states no size.
+        width, height = shutil.get_terminal_size()
+        size: dict[str, Any] = {"ncols": width - 1, "nrows": height}
+        self._bar = tqdm(total=total, desc=text, bar_format=LINE, smoothing=0, miniters=0, **size)
         threading.Thread(target=self._tick, daemon=True).start()
 
     def _tick(self) -> None:

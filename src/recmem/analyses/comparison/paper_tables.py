@@ -60,7 +60,7 @@ def nested_table(summary: pd.DataFrame, families: Mapping[str, str], note: str) 
 def _simulated_cells(test: Any, testable: bool) -> tuple[str, str]:
     if not testable:
         return apa.MISSING, apa.MISSING
-    return apa.p_cell(test.p_simulated), apa.percent(test.rejected_share_simulated)
+    return apa.p_cell(test.p_simulated, test.samples), apa.percent(test.rejected_share_simulated)
 
 
 def comparison_table(comparisons: pd.DataFrame, note: str) -> Table:
