@@ -7,11 +7,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from recmem.analyses.summary.declaration import _is_simulated
 from recmem.analyses.summary.figure import draw_forest
 from recmem.analyses.summary.page import index_page
 from recmem.analyses.summary.pooled import pooled_table
 from recmem.analyses.summary.studies import COLUMNS, _slope
 from recmem.presentation.style import rendered
+from recmem.steps.loaded_study import LoadedStudy
+from recmem.study.settings import Study
 
 SLOPES = [0.6, 0.7, 0.9, 0.8]
 
@@ -38,6 +41,19 @@ def test_with_equal_errors_the_summary_is_a_t_interval(studies):
 def test_a_simulated_study_or_a_second_session_adds_no_weight(studies):
     more = [studies[:1].assign(study="made up", simulated=True, zroc_slope=3), studies[:1]]
     pd.testing.assert_series_equal(summary(pd.concat([studies, *more])), summary(studies))
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "expected"),
+    [
+        ("a", {"counts": "simulated/real.csv"}, False),
+        ("a", {"counts": "data/Simulated_2.csv"}, True),
+        ("simulated_driving", {"counts": "x.csv", "simulated": False}, False),
+        ("a", {"example": True}, True),
+    ],
+)
+def test_what_counts_as_simulated(name, keys, expected):
+    assert _is_simulated(LoadedStudy(name, "", Study(**keys), None, 1, ())) == expected
 
 
 def test_a_slope_far_out_moves_nothing():

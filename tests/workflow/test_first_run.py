@@ -81,10 +81,13 @@ def test_awkward_labels_are_plain_text_in_latex_and_the_report(first_run):
 def test_the_api_has_every_table_of_the_workflow(first_run, tmp_path, monkeypatch):
     monkeypatch.chdir(first_run.folder)
     shared = {key: value for key, value in small.config().items() if key in METHODS}
-    study, paths = recmem.load_study(small.STUDY, **shared), Path().glob("results/small/*/*.csv")
+    study, paths = (
+        recmem.load_study(small.STUDY, **shared),
+        Path().glob("results/small/tables/*.csv"),
+    )
     for path in (paths := list(paths)):
         write_csv(study.table(path.stem), tmp_path / path.name)
-        assert (tmp_path / path.name).read_bytes() == path.read_bytes(), path
+    assert [p.name for p in paths if (tmp_path / p.name).read_bytes() != p.read_bytes()] == []
     assert {"aggregate", "mean_parameters", "rt_effects", "recovery"} < {p.stem for p in paths}
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from recmem.base.errors import InputError
+from recmem.base.packing import pack, unpack
 from recmem.base.settings import validated
 from recmem.base.text import quoted, suggestion
 from recmem.steps.graph import Graph
@@ -117,5 +118,10 @@ class Analysis:
             loaded(job.function, load)  # so that the libraries which it imports are limited too
             # As in the workflow. More threads round differently, and a chain magnifies that.
             with threadpool_limits(1):
-                self._kept[job.recipe] = job.run(load)
+                made = job.run(load)
+            # Packed as between the workflow's jobs, since an array's layout can change rounding.
+            self._kept[job.recipe] = {
+                name: unpack(pack(value)) if job.outputs[name].endswith(".msgpack") else value
+                for name, value in made.items()
+            }
         return self._kept[reference.recipe][reference.name]

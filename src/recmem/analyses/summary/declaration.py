@@ -1,13 +1,15 @@
 """Declares the steps across studies. They write to results/ itself."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import ClassVar
 
 from recmem.steps.declaration import FIGURE_MB, Arguments, Cost, Declaration, Step, tables
 from recmem.steps.graph import Graph
+from recmem.steps.loaded_study import LoadedStudy
 from recmem.steps.references import Code
 
-READ = tables("fits", "roc", "population", "verdict")
+READ = tables("fits", "roc", "population", "verdict", "nested_summary", "simulated_summary")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class AllStudies:
         return ""
 
 
+def _is_simulated(study: LoadedStudy) -> bool:
+    """A name that says so counts too, unless the study file says otherwise."""
+    own = study.settings
+    names = f"{study.name} {PurePath(own.trials or own.counts or '').name}".casefold()
+    return bool(study.note) or ("simulated" in names and "simulated" not in own.model_fields_set)
+
+
 def _studies(everything: AllStudies) -> Arguments:
     def facts(graph: Graph) -> Arguments:
         study = graph.owner
@@ -30,7 +39,7 @@ def _studies(everything: AllStudies) -> Arguments:
             "tables": graph.found(READ),
             "lineup": study.lineup.only(study.lineup.names),
             "task": study.index.task,
-            "simulated": bool(study.note),
+            "simulated": _is_simulated(study),
         }
 
     return {"studies": {name: facts(graph) for name, graph in everything.graphs.items()}}

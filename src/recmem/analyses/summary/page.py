@@ -18,6 +18,7 @@ MEASURES = {
     "zroc_slope": "The zROC slope",
     "difference": "The models’ difference",
 }
+PROVISIONAL = " † Provisional: the models wrongly share memory between conditions. See its report."
 CAPTION = (
     "Each study with its 95% interval, and their random-effects summary. σ is the population "
     "model's, and the slope a 20% trimmed mean over people. The difference in G² is counted from "
@@ -46,7 +47,7 @@ def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> s
 def _verdict(row: Any) -> str:
     if row.models > 2 and row.verdict in ("first", "second", "either", "neither"):
         names = list(map(model_name, filter(None, row.standing.split("; "))))
-        return f"{apa.listing(names)} of {row.models}" if names else "neither, against all rivals"
+        return f"of {row.models}, {apa.listing(names)}" if names else "neither, against all rivals"
     if row.verdict in ("first", "second"):
         return model_name(row.nearer)
     if row.verdict == "neither":
@@ -80,7 +81,13 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
             f"{row.participants:,.0f}",
         )
         rows.append(
-            [link, models, _verdict(row), *numbers, *map(apa.decimal, (row.sigma, row.zroc_slope))]
+            [
+                link,
+                models,
+                _verdict(row) + " †" * (row.provisional is True),
+                *numbers,
+                *map(apa.decimal, (row.sigma, row.zroc_slope)),
+            ]
         )
     header = ["Report", "Models", "Verdict", "p, first", "p, second", "People", "σ", "zROC slope"]
     return Table(
@@ -88,9 +95,16 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
         header,
         rows,
         "A model is rejected below .025. With more than two models, the p values are the first "
-        "pair's, and the verdict names those that stand against every rival.",
+        "pair's, and the verdict names those that stand against every rival."
+        + PROVISIONAL
+        * bool(studies.provisional.any()),
         3,
     )
+
+
+def _direction(row: Any) -> str:
+    second = str(row.models).rpartition(" and ")[2]
+    return f"Values above 0 favour the {model_name(second)}. " * (row.measure == "difference")
 
 
 def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:
@@ -99,7 +113,8 @@ def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:
     yield [
         f"{MEASURES[row.measure]} is {apa.decimal(row.estimate)}, 95% interval "
         f"[{apa.decimal(row.lower)}, {apa.decimal(row.upper)}], over {row.studies:.0f} studies. "
-        f"Its SD between studies is {apa.decimal(row.tau)}{' in logs' * (row.measure == 'sigma')}."
+        f"{_direction(row)}Its SD between studies is "
+        f"{apa.decimal(row.tau)}{' in logs' * (row.measure == 'sigma')}."
         for row in pooled[pooled.study == ""].itertuples()
     ]
     yield Picture(f"{CAPTION} {note}", forest)

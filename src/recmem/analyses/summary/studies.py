@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recmem.analyses.population.posterior import DIVERGED, NOT_CONVERGED
-from recmem.analyses.verdict.standing import standing
+from recmem.analyses.verdict.standing import all_rejected, memory_tests, standing
 from recmem.data.design import PERSON
 from recmem.models.lineup import Lineup
 
@@ -17,7 +17,7 @@ VERDICT = ["first", "second", "verdict", "nearer", "observed", "p_first", "p_sec
 COLUMNS = [
     *("study", "session", "simulated", "task", "participants", "groups", "trials", *VERDICT),
     *("sigma", "log_sigma_se", "zroc_slope", "zroc_slope_se", "difference", "difference_se"),
-    *("models", "standing", "families", "report"),
+    *("models", "standing", "provisional", "families", "report"),
 ]
 
 
@@ -34,7 +34,12 @@ def studies_table(studies: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
 def _sessions(
     tables: Mapping[str, pd.DataFrame], lineup: Lineup, task: str, simulated: bool
 ) -> Iterator[dict[str, Any]]:
-    facts = {"simulated": simulated, "task": task, "models": len(lineup.named)}
+    facts = {
+        "simulated": simulated,
+        "provisional": False,
+        "task": task,
+        "models": len(lineup.named),
+    }
     if "fits" not in tables:
         yield facts
         return
@@ -48,22 +53,23 @@ def _sessions(
             | {"session": session, "participants": len(people), "groups": people.group.nunique()}
             | {"trials": round(people.trials.sum())}
             | dict(zip(("first", "second"), lineup.names, strict=False))
-            | (_verdict(own["verdict"], lineup.names) if len(own.get("verdict", [])) else {})
+            | (_verdict(own, lineup.names) if len(own.get("verdict", [])) else {})
             | (_sigma(own["population"], uvsd) if "population" in own else {})
             | (_slope(own["roc"]) if task == "old-new" else {})
         )
 
 
-def _verdict(pairs: pd.DataFrame, models: list[str]) -> dict[str, Any]:
+def _verdict(tables: Mapping[str, pd.DataFrame], models: list[str]) -> dict[str, Any]:
     """The difference is from the point midway between what the two models lead one to expect."""
-    row = pairs.iloc[0]
+    row, stand = tables["verdict"].iloc[0], standing(tables["verdict"], models)
+    leading = [row.nearer] if row.nearer and len(models) == 2 else stand or models
+    facts = {
+        "standing": "; ".join(stand),
+        "provisional": all_rejected(memory_tests(tables, leading)),
+    }
     hundreds, middle = row.trials / 100, (row.mean_first + row.mean_second) / 2
     centred = {"difference": (row.observed - middle) / hundreds, "difference_se": row.se / hundreds}
-    return (
-        dict(row[VERDICT])
-        | {"standing": "; ".join(standing(pairs, models))}
-        | (centred if row.verdict else {})
-    )
+    return dict(row[VERDICT]) | facts | (centred if row.verdict else {})
 
 
 def _sigma(population: pd.DataFrame, model: str | None) -> dict[str, float]:

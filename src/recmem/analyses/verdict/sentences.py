@@ -8,7 +8,7 @@ import yaml
 
 from recmem.analyses.verdict.informative import is_informative
 from recmem.analyses.verdict.outcomes import Outcome
-from recmem.fitting.records import MEMORY
+from recmem.analyses.verdict.standing import all_rejected, memory_tests
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Lines
 from recmem.presentation.people import people_who
@@ -101,13 +101,12 @@ def exclude_line(names: list[str]) -> str:
 
 def unshared_memory(found: list[Outcome], results: Results) -> list[Block]:
     """The rejection of shared memory with its remedy, if it befalls every leading model."""
-    tests = with_simulated(results.tables["nested_summary"], results.tables)
-    tests = tests[(tests.kind == MEMORY) & tests.restricted.isin(results.models)]
+    tests = memory_tests(results.tables, results.models)
     p: dict[str, float] = {}
     for each in found:
         own = tests[tests.session == each.session]
         own = own[own.restricted.isin(each.leading or results.models)]
-        if len(own) and (own.p_simulated <= ALPHA).all():
+        if all_rejected(own):
             p[each.session] = own.p_simulated.max()
     if not p:
         return []

@@ -1,8 +1,14 @@
 """Tells from one session's rows of the table of verdicts which models stand."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import pandas as pd
 
 from recmem.analyses.verdict.settings import LEVEL
+from recmem.fitting.records import MEMORY
+from recmem.presentation.simulated import with_simulated
+from recmem.stats.choice import ALPHA
 
 
 def lowest_p(pairs: pd.DataFrame, models: list[str]) -> dict[str, float]:
@@ -15,3 +21,13 @@ def lowest_p(pairs: pd.DataFrame, models: list[str]) -> dict[str, float]:
 def standing(pairs: pd.DataFrame, models: list[str]) -> tuple[str, ...]:
     """A model stands if none of its p values is below the level, shared among its rivals."""
     return tuple(m for m, p in lowest_p(pairs, models).items() if p >= LEVEL / (len(models) - 1))
+
+
+def memory_tests(tables: Mapping[str, Any], models: Sequence[str]) -> pd.DataFrame:
+    """The summed tests of sharing memory between conditions in these models."""
+    tests = with_simulated(tables["nested_summary"], tables)
+    return tests[(tests.kind == MEMORY) & tests.restricted.isin(models)]
+
+
+def all_rejected(tests: pd.DataFrame) -> bool:
+    return bool(len(tests) and (tests.p_simulated <= ALPHA).all())
