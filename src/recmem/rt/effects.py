@@ -99,7 +99,7 @@ def _analysis(trials: pd.DataFrame, fit: str) -> MixedAnalysis:
 
 def _nulls(trials: pd.DataFrame, terms: Terms, fits: dict[str, Fit]) -> Nulls:
     first = trials.iloc[np.unique(terms.cell, return_index=True)[1]]
-    keys = [terms.cell, trials.category.to_numpy(), terms.strength]
+    keys = [terms.cell, trials.category.astype(int).to_numpy(), terms.strength]
     timed = trials.rt.astype(float).groupby(keys).agg(["size", "mean"])
     cell, category, strength = timed.index.to_frame().to_numpy(np.int64).T
     return Nulls(
