@@ -1,7 +1,7 @@
 """Run the network simulations at full size on each seed given, and check what they should show.
 
 python benchmarks/network_seeds.py 301 302 303
-python benchmarks/network_seeds.py --bases-only $(seq 301 331)
+python benchmarks/network_seeds.py --bases-only $(seq 401 430)
 """
 
 import argparse
