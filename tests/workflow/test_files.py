@@ -135,3 +135,19 @@ def test_what_is_set_aside_twice_is_kept_twice(tmp_path, monkeypatch):
         write_files(tmp_path, {small.FITS: text})
         Tidier("results/coins", []).make_way(Path(small.FITS), Receipt("", {}))
     assert sorted(path.read_text() for path in tmp_path.rglob("fits.csv")) == ["a", "b"]
+
+
+def test_adding_a_study_reruns_that_study_and_the_summary(folder):
+    write_files(folder, {"config/studies/more.yaml": small.COINS[STUDY]})
+    logs = snakemake(folder, "--dry-run").logs
+    assert {log.split("/")[1] for log in logs} == {"more", ".summary"}
+
+
+def test_editing_a_covariate_refits_nobody(folder):
+    with (folder / STUDY).open("a") as study:
+        study.write("participants: ages.csv\ncolumns: {covariates: [age]}\n")
+    snakemake(write_files(folder, {"ages.csv": "participant,age\nann,20\nbob,30\n"}), EXCLUSIONS)
+    edit(folder / "ages.csv", "30", "31")
+    planned = snakemake(folder, "--dry-run").planned
+    assert "describe_data" in planned
+    assert not planned & {"fit", "intervals", "fit_tables"}
