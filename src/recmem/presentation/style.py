@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 COLUMN, PAGE = 3.4, 7.0  # inches
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+HATCHES = ("", "////")
 GREY = "#8C8C8C"
 SETTINGS: Any = {
     "font.size": 8,

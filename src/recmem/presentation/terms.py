@@ -48,11 +48,6 @@ def group_title(group: str) -> str:
     return "" if group == ONLY_GROUP else f"Group {group}"
 
 
-def in_group(group: str) -> str:
-    """Words to append to a phrase, if the study has groups."""
-    return "" if group == ONLY_GROUP else f" in group {group}"
-
-
 def in_session(session: str, text: str, joint: bool = False) -> str:
     """A sentence that names its session, if the study has any."""
     if joint:

@@ -19,9 +19,9 @@ from recmem.rt.tables import (
     means_table,
     trimmed_tests,
 )
+from recmem.stats.choice import ALPHA
 
 TITLE = "Response times"
-ALPHA = 0.05
 # Shared among the interactions with strength, so that they add little to the finding's error rate.
 INTERACTIONS_ALPHA = 0.01
 FEWEST_SAMPLES = 20  # with fewer, no p is below ALPHA

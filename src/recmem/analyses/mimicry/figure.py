@@ -11,11 +11,9 @@ from matplotlib.patches import Patch
 
 from recmem.presentation.panels import legend_below, panels, title
 from recmem.presentation.shown import shown
-from recmem.presentation.style import GREY, colour, marker
+from recmem.presentation.style import GREY, HATCHES, colour, marker
 from recmem.presentation.terms import model_name, session_title
 from recmem.stats.choice import TIED
-
-HATCHES = ("", "////")
 
 
 def draw_mimicry(

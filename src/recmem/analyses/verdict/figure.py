@@ -7,10 +7,8 @@ from matplotlib.figure import Figure
 
 from recmem.presentation.panels import legend_below, panels, title
 from recmem.presentation.shown import shown
-from recmem.presentation.style import PAGE, colour
+from recmem.presentation.style import HATCHES, PAGE, colour
 from recmem.presentation.terms import model_name, session_title
-
-HATCHES = ("", "////")
 
 
 def draw_verdict(figure: Figure, verdict: pd.DataFrame, verdict_sums: pd.DataFrame) -> None:

@@ -9,8 +9,7 @@ from recmem.network.retention_table import final_retention
 from recmem.network.settings import ROLES
 from recmem.presentation import apa
 from recmem.presentation.blocks import Section
-
-ALPHA = 0.05
+from recmem.stats.choice import ALPHA
 
 
 def verdict(results: Results) -> Section:
