@@ -67,6 +67,12 @@ def test_of_jobs_that_start_together_one_compiles(folder):
     assert sorted(map(outcome, jobs)) == [(42, False), *[(42, True)] * 2]
 
 
+def test_cached_code_runs_without_numbas_compiler_being_set_up(folder):
+    assert outcome(start(folder)) == (42, False)
+    refuse = "import numba; numba.core.base.BaseContext.refresh = lambda _: os._exit(1)"
+    assert outcome(start(folder, FIRST=refuse)) == (42, True)
+
+
 def test_each_kind_of_cpu_has_its_own_code(folder):
     other = {"NUMBA_CPU_NAME": "generic"}
     assert [outcome(job) for job in (start(folder), start(folder, **other))] == [(42, False)] * 2
@@ -117,6 +123,7 @@ ANOTHER_NUMBA = """
 import numba, types
 numba.njit(lambda: 0)()  # Numba has now imported all that it needs
 del numba._dispatcher.compute_fingerprint, numba.core.options.DefaultOptions
+del numba.core.runtime.rtsys
 numba.core.caching.config = types.SimpleNamespace(**vars(numba.config))  # ignores the locator
 njit = numba.njit
 numba.njit = lambda *types, error_model, cache=False: njit(*types, cache=cache)

@@ -9,8 +9,8 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -99,6 +99,30 @@ def _compiled(jit: Any, function: Any, signature: Any, options: dict[str, Any]) 
         return compiled
 
 
+@contextmanager
+def _replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+    usual = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, usual)
+
+
+def _loading_lightly() -> AbstractContextManager[None]:
+    """Cached code needs only Numba's runtime. Setting up its compiler too doubles a job's start."""
+    start_runtime = _private("core.runtime.rtsys.initialize")
+    load = _private("core.caching.Cache._load_overload")
+
+    def load_overload(cache: Any, signature: Any, context: Any) -> Any:
+        start_runtime(context)
+        return load(cache, signature, context)
+
+    if not (start_runtime and load):
+        return nullcontext()
+    return _replaced(numba.core.caching.Cache, "load_overload", load_overload)
+
+
 class _Locator:
     """Numba's own locators go by the source's path, and fall back on the installation's folder."""
 
@@ -106,13 +130,10 @@ class _Locator:
 
     @classmethod
     def build(cls, folder: Path, compile_cached: Callable[[], Any]) -> Any:
-        with _SETTING_LOCATOR:
-            default, cls.wanted = numba.config.CACHE_LOCATOR_CLASSES, folder
-            numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{cls.__name__}"
-            try:
-                compiled = compile_cached()
-            finally:
-                numba.config.CACHE_LOCATOR_CLASSES = default
+        locator = _replaced(numba.config, "CACHE_LOCATOR_CLASSES", f"{__name__}.{cls.__name__}")
+        with _SETTING_LOCATOR, locator, _loading_lightly():
+            cls.wanted = folder
+            compiled = compile_cached()
             if cls.wanted:
                 raise RuntimeError("Numba used a cache of its own, which may be out of date")
             return compiled
