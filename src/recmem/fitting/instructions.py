@@ -5,8 +5,8 @@ Derivatives outnumber the expressions many times, so they are written here as pl
 
 from collections.abc import Sequence
 
-# Sums, differences and products are all a * b + c, so the interpreter seldom has to branch.
-MULTIPLY_ADD, DIVIDE, EXP, LOG, SQRT, DNORM, PNORM, MAX, GREATER = range(9)
+# Sums and differences are a * b + c too, so the interpreter seldom has to branch.
+MULTIPLY, MULTIPLY_ADD, DIVIDE, EXP, LOG, SQRT, DNORM, PNORM, MAX, GREATER = range(10)
 GIVEN = -1  # a parameter or a constant
 
 Instruction = tuple[int, int, int, int]  # the operation, and the numbers of its operands
@@ -44,12 +44,12 @@ class Draft:
                 a, b = factors
             elif factors := self.factors(c):
                 (a, b), c = factors, term
-        instruction = MULTIPLY_ADD, a, b, c
+        instruction = MULTIPLY if c == self.zero else MULTIPLY_ADD, a, b, c
         return self._enter(instruction, instruction)
 
     def factors(self, number: int) -> tuple[int, int] | None:
-        operation, a, b, c = self.instructions[number]
-        return (a, b) if operation == MULTIPLY_ADD and c == self.zero else None
+        operation, a, b, _ = self.instructions[number]
+        return (a, b) if operation == MULTIPLY else None
 
     def schedule(self, outputs: Sequence[int]) -> list[int]:
         """The results that the outputs need, shallowest first, so that neighbours do not wait."""

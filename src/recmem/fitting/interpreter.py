@@ -4,9 +4,20 @@ import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.fitting import functions
-from recmem.fitting.instructions import DIVIDE, DNORM, EXP, LOG, MAX, MULTIPLY_ADD, PNORM, SQRT
+from recmem.fitting.instructions import (
+    DIVIDE,
+    DNORM,
+    EXP,
+    LOG,
+    MAX,
+    MULTIPLY,
+    MULTIPLY_ADD,
+    PNORM,
+    SQRT,
+)
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined, kernel
+from recmem.kernels.couples import uncoupled
 from recmem.kernels.simd import VECTOR_BYTES, Vector, fma, load, maximum, spread, sqrt, store, where
 
 LANES = VECTOR_BYTES // 8
@@ -20,7 +31,7 @@ def vectors(count: int) -> Floats:
 
 
 def slots_for(tape: Tape) -> Floats:
-    slots = vectors(tape.parameters + len(tape.constants) + len(tape.instructions))
+    slots = vectors(tape.parameters + len(tape.constants) + len(tape.operands))
     slots[tape.parameters :][: len(tape.constants)] = tape.constants[:, None]
     return slots
 
@@ -29,18 +40,27 @@ def slots_for(tape: Tape) -> Floats:
 def play(tape: Tape, slots: Floats) -> None:
     """Fill every slot from the first ones, which hold the parameters."""
     first = tape.parameters + len(tape.constants)
-    steps = tape.instructions
-    for run in range(len(tape.runs) - 1):
-        start, stop = tape.runs[run], tape.runs[run + 1]
-        operation = steps[start, 0]
-        if operation == MULTIPLY_ADD:  # nearly all are, so they get a bare loop
-            for step in range(start, stop):
-                a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
-                store(slots, first + step, fma(a, b, load(slots, steps[step, 3])))
+    for run, operation in enumerate(tape.operations):
+        steps = range(tape.runs[run], tape.runs[run + 1])
+        # Nearly all are one of the first two, so those get bare loops.
+        if operation == MULTIPLY:
+            for step in steps:
+                a, b = load_couple(slots, tape.operands[step])
+                store(slots, first + step, a * b)
+        elif operation == MULTIPLY_ADD:
+            for step in steps:
+                a, b = load_couple(slots, tape.operands[step])
+                store(slots, first + step, fma(a, b, load(slots, tape.addends[step])))
         else:
-            for step in range(start, stop):
-                a, b = load(slots, steps[step, 1]), load(slots, steps[step, 2])
+            for step in steps:
+                a, b = load_couple(slots, tape.operands[step])
                 store(slots, first + step, _operate(operation, a, b))
+
+
+@inlined
+def load_couple(slots: Floats, couple: np.uint64) -> tuple[Vector, Vector]:
+    first, second = uncoupled(couple)
+    return load(slots, first), load(slots, second)
 
 
 @inlined

@@ -10,10 +10,11 @@ import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.fitting.functions import TINY, log
-from recmem.fitting.interpreter import vectors
+from recmem.fitting.interpreter import load_couple, vectors
 from recmem.fitting.sparsity import Sparsity
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined
+from recmem.kernels.couples import uncoupled
 from recmem.kernels.simd import (
     Mask,
     Vector,
@@ -53,8 +54,8 @@ class Terms(NamedTuple):
 
     @classmethod
     def sized_for(cls, shape: Sparsity) -> "Terms":
-        count = len(shape.slopes.first) - 1
-        return cls(vectors(count), vectors(count), vectors(count), vectors(shape.slopes.items.size))
+        count, slopes = len(shape.slopes.first) - 1, 2 * len(shape.slopes.items)
+        return cls(vectors(count), vectors(count), vectors(count), vectors(slopes))
 
 
 @inlined
@@ -89,7 +90,7 @@ def evaluate(tape: Tape, shape: Sparsity, categories: int, slots: Floats, terms:
         scale = sqrt(bend)
         store(terms.residuals, row, slope / maximum(TINY, scale))
         for entry in range(first[row], first[row + 1]):
-            a, b = load(slots, sources[entry, 0]), load(slots, sources[entry, 1])
+            a, b = load_couple(slots, sources[entry])
             store_pair(terms.slopes, entry, scale * a, scale * b)
     return loss
 
@@ -102,8 +103,8 @@ def expand(shape: Sparsity, terms: Terms, wanted: Mask, out: Quadratic) -> None:
         tile = shape.diagonal[column]
         g0 = g1 = h00 = h10 = h11 = spread(0.0)
         for term in range(first[tile], first[tile + 1]):
-            a0, a1 = load_pair(terms.slopes, products[term, 0])
-            residual = load(terms.residuals, products[term, 1])
+            entry, row = uncoupled(products[term])
+            (a0, a1), residual = load_pair(terms.slopes, entry), load(terms.residuals, row)
             g0, g1 = fma(a0, residual, g0), fma(a1, residual, g1)
             h00, h10, h11 = fma(a0, a0, h00), fma(a1, a0, h10), fma(a1, a1, h11)
         _replace(out.gradient, column, wanted, g0, g1)
@@ -112,8 +113,8 @@ def expand(shape: Sparsity, terms: Terms, wanted: Mask, out: Quadratic) -> None:
         for below in range(tile + 1, shape.diagonal[column + 1]):
             h00 = h01 = h10 = h11 = spread(0.0)
             for term in range(first[below], first[below + 1]):
-                a0, a1 = load_pair(terms.slopes, products[term, 0])
-                b0, b1 = load_pair(terms.slopes, products[term, 1])
+                a, b = uncoupled(products[term])
+                a0, a1, b0, b1 = load_pair(terms.slopes, a) + load_pair(terms.slopes, b)
                 h00, h01 = fma(a0, b0, h00), fma(a0, b1, h01)
                 h10, h11 = fma(a1, b0, h10), fma(a1, b1, h11)
             _replace(out.curvature, 2 * below, wanted, h00, h01)

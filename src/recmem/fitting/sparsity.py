@@ -11,13 +11,14 @@ import numpy as np
 
 from recmem.base.arrays import Bools, Ints
 from recmem.fitting.tape import Indices, Tape
+from recmem.kernels.couples import Couples, coupled
 
 
 class Lists(NamedTuple):
-    """List number i is rows first[i] to first[i + 1] of `items`, each of which has two numbers."""
+    """List number i is `items` from first[i] to first[i + 1]."""
 
     first: Indices
-    items: Indices
+    items: Couples
 
 
 class Sparsity(NamedTuple):
@@ -25,7 +26,7 @@ class Sparsity(NamedTuple):
 
     order: Indices  # the parameter in each place
     slopes: Lists  # for each expression, the slots of its derivatives for each pair that it has
-    # For each tile, the two rows of `slopes.items` that each expression multiplies for it.
+    # For each tile, the two of `slopes.items` that each expression multiplies for it.
     # On the diagonal they are the same, and the second number is the expression's.
     products: Lists
     updates: Lists  # for each tile, the two tiles that each earlier column multiplies for it
@@ -123,4 +124,4 @@ def _numbered(marked: Bools) -> Ints:
 
 def _lists(count: int, owner: Ints, *items: Ints) -> Lists:
     first = np.searchsorted(owner, np.arange(count + 1))
-    return Lists(first.astype(np.uint32), np.array(np.column_stack(items), np.uint32, order="C"))
+    return Lists(first.astype(np.uint32), coupled(*items))

@@ -9,6 +9,7 @@ from recmem.fitting.interpreter import vectors
 from recmem.fitting.objective import Quadratic, load_pair, store_pair
 from recmem.fitting.sparsity import Sparsity
 from recmem.kernels.compiled import inlined
+from recmem.kernels.couples import uncoupled
 from recmem.kernels.simd import (
     Vector,
     absolute,
@@ -124,8 +125,9 @@ def _remainder(
     h00, h01, h10, h11 = _tile(local.curvature, tile)
     first, updates = shape.updates
     for term in range(first[tile], first[tile + 1]):
-        a00, a01, a10, a11 = _tile(scratch.scaled, updates[term, 0])
-        b00, b01, b10, b11 = _tile(scratch.factor, updates[term, 1])
+        a, b = uncoupled(updates[term])
+        a00, a01, a10, a11 = _tile(scratch.scaled, a)
+        b00, b01, b10, b11 = _tile(scratch.factor, b)
         h00, h01 = fma(-a01, b01, fma(-a00, b00, h00)), fma(-a01, b11, fma(-a00, b10, h01))
         h10, h11 = fma(-a11, b01, fma(-a10, b00, h10)), fma(-a11, b11, fma(-a10, b10, h11))
     return h00, h01, h10, h11

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from recmem.base.arrays import Floats
 from recmem.fitting.derivatives import slopes_of
 from recmem.fitting.instructions import DIVIDE, DNORM, EXP, GREATER, LOG, MAX, PNORM, SQRT, Draft
+from recmem.kernels.couples import Couples, coupled
 from recmem.models.expression import ONE, Expression, Term, apply, expression, in_order, parameter
 
 CODES = {
@@ -34,13 +35,15 @@ class Tape(NamedTuple):
 
     parameters: int
     constants: Floats  # the first is zero
-    instructions: Indices  # a row each: the operation and the slots of its three operands
+    operands: Couples  # the slots of each instruction's first two
+    addends: Indices  # and of its third
     values: Indices  # the slot of each expression
     # The derivatives of expression r are entries first_slope[r] to first_slope[r + 1] of:
     first_slope: Indices
     slope_parameter: Indices
     slope_slot: Indices
     runs: Indices  # where each run of one operation begins, and then the number of instructions
+    operations: Indices  # of each run
 
 
 def record(expressions: Sequence[Expression], names: Sequence[str], derive: bool = True) -> Tape:
@@ -57,16 +60,19 @@ def record(expressions: Sequence[Expression], names: Sequence[str], derive: bool
     slot = np.zeros(len(draft.instructions), np.uint32)
     slot[order] = np.arange(len(order))
     instructions = np.array([draft.instructions[n] for n in results], np.uint32).reshape(-1, 4)
-    instructions[:, 1:] = slot[instructions[:, 1:]]
+    operations, (a, b, c) = instructions[:, 0], slot[instructions[:, 1:].T]
+    runs = np.flatnonzero(np.diff(operations, prepend=-1, append=-1)).astype(np.uint32)
     return Tape(
         len(names),
         np.array(list(draft.constants.values()), float),
-        instructions,
+        coupled(a, b),
+        c.copy(),
         slot[values],
         np.cumsum([0, *map(len, gradients)], dtype=np.uint32),
         slopes[:, 0].astype(np.uint32),
         slot[slopes[:, 1]],
-        np.flatnonzero(np.diff(instructions[:, 0], prepend=-1, append=-1)).astype(np.uint32),
+        runs,
+        operations[runs[:-1]],
     )
 
 
