@@ -73,7 +73,7 @@ class Analysis:
         """A population model's draws, as ArviZ's InferenceData. Name what there is a choice of."""
         from recmem.analyses.population.inference_data import chosen_draws  # slow to import
 
-        posteriors = self._product(self._switched_on("population", {}), "posteriors")
+        posteriors = self._product(self._switched_on("population", {}), "population_posteriors")
         return chosen_draws(posteriors, model, session, self.study.note)
 
     def _analyse(self, section: str, /, **settings: object) -> Tables:

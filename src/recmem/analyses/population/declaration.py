@@ -3,21 +3,12 @@
 from typing import Any
 
 from recmem.analyses.population.plan import Sample
+from recmem.analyses.population.sampling_steps import BYTES_PER_VALUE, sampling_steps
 from recmem.analyses.population.settings import PopulationSettings
-from recmem.steps.declaration import (
-    ENGINE_MB,
-    Arguments,
-    Cost,
-    Declaration,
-    Made,
-    Step,
-    figure,
-    tables,
-)
+from recmem.steps.declaration import ENGINE_MB, Cost, Declaration, Step, figure, tables
 from recmem.steps.loaded_study import LoadedStudy
 
 HERE = "recmem.analyses.population"
-BYTES_PER_VALUE = 30_000  # of one person's one trait or quantity, over all the draws kept
 
 
 def _check(study: Any) -> None:
@@ -31,47 +22,6 @@ def _samples(study: LoadedStudy) -> list[Sample]:
 def _unless(study: LoadedStudy) -> str:
     plan = study.prepared["population"]
     return "" if plan.samples else f"there is no population model, since {plan.omitted[0][2]}"
-
-
-def _arguments(study: LoadedStudy, sample: Sample, *keys: str) -> Arguments:
-    """Only the settings that a job uses, so that no other can make it rerun."""
-    own = study.settings.population.model_dump(include={"warmup", "priors", *keys})
-    return {
-        "recipe": study.lineup.recipes[sample.model],
-        "datasets": sample.datasets,
-        "covariates": sample.covariates,
-        "settings": PopulationSettings(**own),
-        "seed": study.seed,
-        "study": study.name,
-    }
-
-
-def _numbers(study: LoadedStudy) -> range:
-    return range(1, study.settings.population.chains + 1)
-
-
-def _chains(study: LoadedStudy) -> dict[str, Arguments]:
-    return {
-        f"{sample.part}_{number}": _arguments(study, sample, "draws") | {"number": number}
-        for sample in _samples(study)
-        for number in _numbers(study)
-    }
-
-
-def _posteriors(study: LoadedStudy) -> dict[str, Arguments]:
-    return {
-        sample.part: _arguments(study, sample, "most_draws")
-        | {"chains": [Made("population_chains", f"{sample.part}_{n}") for n in _numbers(study)]}
-        for sample in _samples(study)
-    }
-
-
-def _sampling_cost(study: LoadedStudy, extra_seconds: float) -> Cost:
-    own, samples = study.settings.population, _samples(study)
-    draws = own.chains * (own.warmup + own.draws)
-    seconds = sum(extra_seconds + draws * sample.seconds_per_draw for sample in samples)
-    values = max(sample.people * sample.traits for sample in samples)
-    return Cost(seconds, ENGINE_MB + values * BYTES_PER_VALUE / 1e6)
 
 
 def _summary_cost(study: LoadedStudy) -> Cost:
@@ -92,23 +42,7 @@ ANALYSIS = Declaration(
     leads=("recmem.analyses.population.outline:population_lead",),
     methods=("recmem.analyses.population.outline:population_method",),
     steps=(
-        Step(
-            "population_chain",
-            f"{HERE}.chains:run_chain",
-            ("work/population_chains/{part}.msgpack",),
-            parts=_chains,
-            unless=_unless,
-            cost=lambda study: _sampling_cost(study, 1),
-        ),
-        Step(
-            "population_convergence",
-            f"{HERE}.convergence:settle",
-            ("work/posteriors/{part}.msgpack",),
-            parts=_posteriors,
-            unless=_unless,
-            # Most models need no further draws, and a few need many times as many.
-            cost=lambda study: _sampling_cost(study, 2),
-        ),
+        *sampling_steps("population", _samples, _unless),
         Step(
             "population_tables",
             f"{HERE}.tables:population_tables",
@@ -121,7 +55,7 @@ ANALYSIS = Declaration(
             ),
             "The population models: the typical person's values (population), effects, shrunken "
             "estimates, SDs and correlations, checks of fit, priors, and how sampling went.",
-            needs=("posteriors",),
+            needs=("posteriors=population_posteriors",),
             arguments=lambda study: {
                 "people": study.index.people,
                 "group_columns": list(study.settings.group_columns),

@@ -9,18 +9,17 @@ from recmem.analyses.population.plan import Plan, Sample
 from recmem.analyses.population.settings import FEWEST_PEOPLE, MOST_PEOPLE, MOST_TRAITS
 from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted, suggestion
-from recmem.data.design import PERSON, levels
+from recmem.data.design import PERSON, DataSet, levels
 from recmem.data.read import Data
 from recmem.steps.loaded_study import LoadedStudy
+from recmem.steps.references import Stored
 
 
 def prepare_population(study: LoadedStudy, data: Data, keep: Callable[[Any], Any]) -> Plan:
-    settings, covariates = study.settings.population, list(study.settings.covariates)
-    plan, names, people = Plan([], []), dict[str, None](), data.people.set_index(PERSON)
+    settings, plan, names = study.settings.population, Plan([], []), dict[str, None]()
     for session in levels(each.session for each in data.datasets):
         own = [each for each in data.datasets if each.session == session]
-        summed, stored = everyone(own), keep(own)
-        scores = keep(people.loc[[each.person for each in own], covariates]) if covariates else None
+        summed, stored = everyone(own), stored_people(study, data, own, keep)
         for name in dict.fromkeys(settings.models or study.lineup.names[:2]):
             recipe = study.lineup.recipes[name]
             traits = traits_of(
@@ -31,7 +30,7 @@ def prepare_population(study: LoadedStudy, data: Data, keep: Callable[[Any], Any
                 plan.omitted.append((session, name, reason))
             else:
                 size = len(own), len(traits), len(summed.counts)
-                plan.samples.append(Sample(session, name, stored, scores, *size))
+                plan.samples.append(Sample(session, name, *stored, *size))
     for key in settings.priors:
         if key not in names and not matching(names, key):
             raise InputError(
@@ -39,6 +38,15 @@ def prepare_population(study: LoadedStudy, data: Data, keep: Callable[[Any], Any
                 f"{suggestion(key, names)} Priors can be set for {listed(names)}."
             )
     return plan
+
+
+def stored_people(
+    study: LoadedStudy, data: Data, datasets: list[DataSet], keep: Callable[[Any], Stored]
+) -> tuple[Stored, Stored | None]:
+    """The data sets of a sample, and any covariates with a row for each."""
+    covariates = list(study.settings.covariates)
+    scores = data.people.set_index(PERSON).loc[[each.person for each in datasets], covariates]
+    return keep(datasets), keep(scores) if covariates else None
 
 
 def _obstacle(people: int, traits: int) -> str:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from recmem.analyses.population.convergence import sample_posterior
 from recmem.analyses.population.draws import Draws, evenly
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.posterior import Posterior
-from recmem.analyses.population.settings import FEWEST_PEOPLE, PopulationSettings
+from recmem.analyses.population.settings import FEWEST_PEOPLE
 from recmem.analyses.verdict.excess import excess_misfit
 from recmem.analyses.verdict.generator import Generator
 from recmem.analyses.verdict.informative import is_informative
@@ -15,25 +14,16 @@ from recmem.models.lineup import Lineup
 DRAWS = 250
 
 
-def generators(
-    posteriors: list[Posterior], lineup: Lineup, settings: PopulationSettings, seed: int, study: str
-) -> list[Generator]:
-    return [_generator(posterior, lineup, settings, seed, study) for posterior in posteriors]
+def generators(posteriors: list[Posterior], lineup: Lineup) -> list[Generator]:
+    """A posterior holds people who tell nothing only where there are too few others."""
+    return [_generator(posterior, lineup) for posterior in posteriors]
 
 
-def _generator(
-    posterior: Posterior, lineup: Lineup, settings: PopulationSettings, seed: int, study: str
-) -> Generator:
-    """Where some people tell nothing, the model is sampled again without them."""
-    recipe, session, covariates = posterior.recipe, posterior.session, posterior.covariates
-    kept = [is_informative(data, recipe.build(data)) for data in posterior.datasets]
-    if sum(kept) < FEWEST_PEOPLE:
+def _generator(posterior: Posterior, lineup: Lineup) -> Generator:
+    recipe, session = posterior.recipe, posterior.session
+    if not all(is_informative(data, recipe.build(data)) for data in posterior.datasets):
         problem = f"fewer than {FEWEST_PEOPLE} participants made errors and varied their answers"
         return Generator(session, recipe.name, {}, problem)
-    if not all(kept):
-        datasets = [data for data, own in zip(posterior.datasets, kept, strict=True) if own]
-        covariates = None if covariates is None else covariates[kept]
-        posterior = sample_posterior(recipe, datasets, covariates, settings, seed, study)
     if not posterior.converged:
         problem = f"the population model of {recipe.name} cannot be used, as {posterior.problem}"
         return Generator(session, recipe.name, {}, problem)
