@@ -12,7 +12,8 @@ from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.descent import CAREFUL, Descents, Haste, Landscape, Tasks, descend
 from recmem.fitting.interpreter import jacobians, values
 from recmem.fitting.step import Box
-from recmem.fitting.tape import Tape, record
+from recmem.fitting.tape import Recorder, Tape
+from recmem.models.expression import Expression
 from recmem.models.model import Model
 from recmem.models.restrictions import usual_values
 
@@ -31,14 +32,23 @@ class Engine:
             np.array([allowed.upper for allowed in ranges], float),
             self.widths**-2,
         )
-        self.tape = record(model.probabilities, list(model.coordinates))
+        self._recorder = Recorder(list(model.coordinates))
+        self._probability_tape = self._recorder.tape(model.probabilities, derive=False)
+        self.tape = self._recorder.tape(model.probabilities)
         self._sizes = [len(tree) for tree in model.trees]
         self._edges = np.cumsum([0, *self._sizes])
 
+    @property
+    def _quantities(self) -> list[Expression]:
+        return [quantity.expression for quantity in self.model.quantities.values()]
+
+    @cached_property
+    def _quantity_tape(self) -> Tape:
+        return self._recorder.tape(self._quantities, derive=False)
+
     @cached_property
     def _full_tape(self) -> Tape:
-        quantities = [quantity.expression for quantity in self.model.quantities.values()]
-        return record([*self.model.probabilities, *quantities], list(self.model.coordinates))
+        return self._recorder.tape([*self.model.probabilities, *self._quantities])
 
     @cached_property
     def _landscape(self) -> Landscape:
@@ -48,14 +58,18 @@ class Engine:
     def _full_landscape(self) -> Landscape:
         return Landscape.of(self._full_tape, self.box)
 
+    def predictions(self, points: Floats) -> Floats:
+        """The probabilities as the equations give them, in the model's own order."""
+        return values(self._probability_tape, points)
+
     def probabilities(self, points: Floats, categories: int) -> Floats:
         """Zero for a category that the model leaves out because its tree is empty."""
         every = np.zeros((len(points), categories))
-        every[:, self.model.columns] = np.maximum(values(self.tape, points), 0)
+        every[:, self.model.columns] = np.maximum(self.predictions(points), 0)
         return every
 
     def quantities(self, points: Floats) -> Floats:
-        return values(self._full_tape, points)[:, len(self.model.columns) :]
+        return values(self._quantity_tape, points)
 
     def slopes(self, points: Floats) -> tuple[Floats, Floats]:
         """The Jacobians of the probabilities, in the model's own order, and of the quantities."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from recmem.base.arrays import Floats
 from recmem.fitting.engine import Engine
-from recmem.fitting.interpreter import jacobians, values
+from recmem.fitting.interpreter import jacobians
 
 STEP = 1e-5  # of a coordinate's usual range
 FLAT = 1e-6  # information, per usual range squared, below which a direction has none
@@ -35,7 +35,7 @@ def _information(engine: Engine, counts: Floats, point: Floats, free: np.ndarray
     scores = [
         np.einsum(
             "pc,pck->pk",
-            observed / np.maximum(values(engine.tape, part), 1e-100),
+            observed / np.maximum(engine.predictions(part), 1e-100),
             jacobians(engine.tape, part),
         )
         for part in np.split(points, range(block, len(points), block))

@@ -10,7 +10,6 @@ from recmem.base.arrays import Bools, Floats
 from recmem.base.errors import InputError
 from recmem.data.design import label_order
 from recmem.fitting.engine import Engine
-from recmem.fitting.interpreter import values
 
 COUNT = 2048
 # How far each start in turn may lie from the usual values, as a share of the way to the bounds.
@@ -32,7 +31,7 @@ def starting_points(engine: Engine) -> Floats:
     for least in (1e-9, 1e-100, -1e-12):
         found = np.empty((0, len(box)))
         for group in candidates:
-            valid = (values(engine.tape, group)[:, _varying(engine)] > least).all(axis=1)
+            valid = (engine.predictions(group)[:, _varying(engine)] > least).all(axis=1)
             if len(found := np.vstack([found, group[valid]])) >= COUNT // 4:
                 return found
     if len(found):
@@ -61,7 +60,7 @@ def varied_starts(engine: Engine) -> Floats:
 
     def likeliest(points: Floats, share: float, least: float) -> Floats:
         """Those whose rarest category is above `least`, or else the best share of them."""
-        rarest = values(engine.tape, points)[:, _varying(engine)].min(axis=1, initial=1)
+        rarest = engine.predictions(points)[:, _varying(engine)].min(axis=1, initial=1)
         best = np.argsort(np.argsort(-rarest, kind="stable")) < share * len(points)
         kept = points[(rarest > least) | (best & (rarest > 1e-300))]
         # Few are left where a file's criteria have no order.
@@ -87,7 +86,7 @@ def varied_starts(engine: Engine) -> Floats:
 def generic_points(engine: Engine, count: int) -> Floats:
     """Points inside the box, with nothing special about them and no category nearly impossible."""
     points = starting_points(engine)[:256]
-    rarest = values(engine.tape, points)[:, _varying(engine)].min(axis=1, initial=1)
+    rarest = engine.predictions(points)[:, _varying(engine)].min(axis=1, initial=1)
     return points[np.argsort(-rarest, kind="stable")[:count]]
 
 

@@ -47,42 +47,44 @@ class Tape(NamedTuple):
 
 
 def record(expressions: Sequence[Expression], names: Sequence[str], derive: bool = True) -> Tape:
-    recorder = _Recorder(names)
-    for node in in_order(expressions):
-        recorder.value(node)  # operands first, so that it never recurses far
-        if derive:
-            recorder.differentiate(node)
-    draft, values = recorder.draft, [recorder.value(node) for node in expressions]
-    gradients = [sorted(recorder.gradients[node].items()) if derive else [] for node in expressions]
-    slopes = np.array([entry for row in gradients for entry in row], int).reshape(-1, 2)
-    results = draft.schedule([*values, *slopes[:, 1].tolist()])
-    order = [*range(len(names)), *draft.constants, *results]
-    slot = np.zeros(len(draft.instructions), np.uint32)
-    slot[order] = np.arange(len(order))
-    instructions = np.array([draft.instructions[n] for n in results], np.uint32).reshape(-1, 4)
-    operations, (a, b, c) = instructions[:, 0], slot[instructions[:, 1:].T]
-    runs = np.flatnonzero(np.diff(operations, prepend=-1, append=-1)).astype(np.uint32)
-    return Tape(
-        len(names),
-        np.array(list(draft.constants.values()), float),
-        coupled(a, b),
-        c.copy(),
-        slot[values],
-        np.cumsum([0, *map(len, gradients)], dtype=np.uint32),
-        slopes[:, 0].astype(np.uint32),
-        slot[slopes[:, 1]],
-        runs,
-        operations[runs[:-1]],
-    )
+    return Recorder(names).tape(expressions, derive)
 
 
-class _Recorder:
-    """Writes expressions, and their derivatives by the chain rule, into a draft."""
+class Recorder:
+    """Writes expressions, and their derivatives by the chain rule, into its tapes' draft."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self.draft = Draft(len(names))
+        self.draft, self._parameters = Draft(len(names)), len(names)
         self._values = {parameter(name): place for place, name in enumerate(names)}
         self.gradients = {node: {place: self.draft.one} for node, place in self._values.items()}
+
+    def tape(self, expressions: Sequence[Expression], derive: bool = True) -> Tape:
+        for node in in_order(expressions):
+            self.value(node)  # operands first, so that it never recurses far
+            if derive:
+                self.differentiate(node)
+        draft, values = self.draft, [self.value(node) for node in expressions]
+        gradients = [sorted(self.gradients[node].items()) if derive else [] for node in expressions]
+        slopes = np.array([entry for row in gradients for entry in row], int).reshape(-1, 2)
+        results = draft.schedule([*values, *slopes[:, 1].tolist()])
+        order = [*range(self._parameters), *draft.constants, *results]
+        slot = np.zeros(len(draft.instructions), np.uint32)
+        slot[order] = np.arange(len(order))
+        instructions = np.array([draft.instructions[n] for n in results], np.uint32).reshape(-1, 4)
+        operations, (a, b, c) = instructions[:, 0], slot[instructions[:, 1:].T]
+        runs = np.flatnonzero(np.diff(operations, prepend=-1, append=-1)).astype(np.uint32)
+        return Tape(
+            self._parameters,
+            np.array(list(draft.constants.values()), float),
+            coupled(a, b),
+            c.copy(),
+            slot[values],
+            np.cumsum([0, *map(len, gradients)], dtype=np.uint32),
+            slopes[:, 0].astype(np.uint32),
+            slot[slopes[:, 1]],
+            runs,
+            operations[runs[:-1]],
+        )
 
     def value(self, term: Term) -> int:
         node = expression(term)
@@ -92,7 +94,7 @@ class _Recorder:
 
     def differentiate(self, node: Expression) -> None:
         """Its operands must have had their turn."""
-        if node.operation == "parameter":
+        if node in self.gradients:
             return
         gradient = self.gradients[node] = {}
         for operand, slope in zip(node.operands, slopes_of(node), strict=True):

@@ -95,12 +95,12 @@ def expression(term: Term) -> Expression:
 def apply(operation: str, *terms: Term) -> Expression:
     """Build one node, with numbers folded. Undefined arithmetic, such as 1/0, folds to NaN."""
     operands = tuple(map(expression, terms))
-    if all(operand.operation == "number" for operand in operands):
+    first, last = operands[0], operands[-1]
+    if first.operation == last.operation == "number":
         try:
             return number(OPERATIONS[operation](*(operand.value for operand in operands)))
         except (ArithmeticError, ValueError):
             return number(math.nan)
-    first, last = operands[0], operands[-1]
     if operation in ("*", "/") and (first is ZERO or (operation == "*" and last is ZERO)):
         return ZERO
     if last is (ZERO if operation in ("+", "-") else ONE) and operation in "+-*/^":

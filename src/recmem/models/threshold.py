@@ -37,13 +37,16 @@ def two_high_threshold(
     design: Design, variation: Variation, compression: bool = True, detects_new: bool = True
 ) -> Equations:
     names = Parameters(design, variation)
-    trees = []
+    trees, mappings = [], {}
     for tree in design.trees:
         do = names.memory("Do", PROBABILITY, tree, by_strength=True) if tree.studied else ZERO
         dn = names.memory("Dn", PROBABILITY, tree) if detects_new else names.fixed("Dn", 0)
-        mapping = (_compressed_mapping if compression else _free_mapping)(names, tree)
-        _report(names, tree, mapping, detects_new)
-        trees.append(_probabilities(tree.stimulus, do, dn, mapping))
+        if tree.levels not in mappings:
+            mappings[tree.levels] = (_compressed_mapping if compression else _free_mapping)(
+                names, tree
+            )
+            _report(names, tree, mappings[tree.levels], detects_new)
+        trees.append(_probabilities(tree.stimulus, do, dn, mappings[tree.levels]))
     return names.equations(trees)
 
 
@@ -78,7 +81,8 @@ def compressed(log_weights: Sequence[Term], compression: Term) -> Distribution:
     """The distribution proportional to weight(k) * exp(-compression * k)."""
     top = len(log_weights) - 1
     weights = [exp(weight + (top - k) * compression) for k, weight in enumerate(log_weights)]
-    return [weight / total(weights) for weight in weights]
+    whole = total(weights)
+    return [weight / whole for weight in weights]
 
 
 def _compressed_mapping(names: Parameters, tree: Tree) -> Mapping:

@@ -14,7 +14,7 @@ from recmem.data.design import DataSet
 from recmem.fitting.engine import Engine
 from recmem.fitting.fits import batches
 from recmem.fitting.identification import identify
-from recmem.fitting.interpreter import jacobians, values
+from recmem.fitting.interpreter import jacobians
 from recmem.fitting.tables import KEYS
 from recmem.models.lineup import Lineup
 
@@ -98,7 +98,7 @@ def _log_weights(engine: Engine, shares: Floats, places: Floats, log_density: Fl
     points, logs = lower + (upper - lower) * places, np.log(upper - lower).sum() - log_density
     block = max(1, BLOCK_BYTES // (8 * len(lower) * len(shares)))
     for rows in np.split(np.arange(len(points)), range(block, len(points), block)):
-        p = np.maximum(values(engine.tape, points[rows]), ROUNDING)
+        p = np.maximum(engine.predictions(points[rows]), ROUNDING)
         scaled = jacobians(engine.tape, points[rows]) * np.sqrt(shares / p)[..., None]
         logs[rows] += np.linalg.slogdet(scaled.transpose(0, 2, 1) @ scaled)[1] / 2
     return logs

@@ -136,7 +136,7 @@ class Hierarchy:
 
     def possible(self, latent: Floats) -> Bools:
         """Whether each row gives probabilities, as it may not in a model file."""
-        return np.min(values(self.engine.tape, self.points(latent)), axis=1) >= -ROUNDING
+        return np.min(self.engine.predictions(self.points(latent)), axis=1) >= -ROUNDING
 
     def slopes(self, latent: Floats) -> Floats:
         """The derivatives of the probabilities, by row, category of the model, and trait."""
