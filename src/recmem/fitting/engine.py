@@ -100,6 +100,10 @@ class Engine:
         counts[:, cells[cells >= 0]] = drawn[:, cells >= 0]
         return counts
 
+    def g2(self, counts: Floats, points: Floats) -> Floats:
+        """Of each row of counts at its own point. A descent without a step gives it."""
+        return self.descend(counts, points, np.arange(len(counts)), 0, patience=1).loss
+
     def descend(
         self,
         counts: Floats,
@@ -109,6 +113,7 @@ class Engine:
         rival: Floats | None = None,
         pulls: tuple[Floats, Floats] | None = None,
         haste: Haste = CAREFUL,
+        patience: int = PATIENCE,
     ) -> Descents:
         """Minimise G² from each start, for the row of `counts` that `owner` gives it.
 
@@ -134,7 +139,7 @@ class Engine:
             len(self.model.columns),
             tolerance / 2,
             haste,
-            PATIENCE,
+            patience,
         )
         found = descend(self._full_landscape if pulls else self._landscape, tasks)
         return found._replace(loss=np.maximum(2 * (found.loss + saturated[owner]), 0))

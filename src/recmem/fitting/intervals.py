@@ -11,6 +11,7 @@ import numpy as np
 from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.descent import HASTY
 from recmem.fitting.engine import Engine
+from recmem.fitting.parts import parts_of, put_back, taken
 from recmem.fitting.search import SAME_G2, Fits
 from recmem.fitting.starts import starting_points
 from recmem.models.restrictions import usual_values
@@ -49,6 +50,20 @@ class _Walks:
 
 def profile_intervals(engine: Engine, counts: Floats, fits: Fits, wanted: Bools) -> Intervals:
     """`wanted` marks the data sets and quantities to profile. The others get NaN."""
+    if not (parts := parts_of(engine)):
+        return _profile(engine, counts, fits, wanted)
+    lower, upper = np.full((2, *wanted.shape), np.nan)
+    found = Intervals(lower, upper, np.zeros(wanted.shape, bool))
+    for part in parts:
+        own, points = taken(counts, part.columns), taken(fits.points, part.coordinates)
+        best = Fits(points, part.engine.g2(own, points), fits.converged.repeat(len(part.columns)))
+        limits = _profile(part.engine, own, best, taken(wanted, part.quantities))
+        for name, rows in vars(limits).items():
+            put_back(getattr(found, name), part.quantities, rows)
+    return found
+
+
+def _profile(engine: Engine, counts: Floats, fits: Fits, wanted: Bools) -> Intervals:
     ranges = [quantity.range for quantity in engine.model.quantities.values()]
     bounds = np.array([(allowed.lower, allowed.upper) for allowed in ranges], float)
     widths = np.diff([usual_values(allowed) for allowed in ranges])[:, 0]

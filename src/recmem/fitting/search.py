@@ -8,6 +8,7 @@ from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.descent import CAREFUL, HASTY, Haste
 from recmem.fitting.engine import Engine
 from recmem.fitting.itinerary import itinerary
+from recmem.fitting.parts import parts_of, put_back, taken
 
 SAME_G2 = 0.005
 ROUGH = 1e-4  # the tolerance in G² while searching
@@ -40,6 +41,21 @@ class Fits:
 
 def search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None = None) -> Fits:
     """`hints` holds further starts, indexed by data set, start and coordinate."""
+    if not (parts := parts_of(engine)):
+        return _search(engine, counts, effort, hints)
+    points, g2 = np.zeros((len(counts), engine.tape.parameters)), np.zeros(len(counts))
+    converged = np.ones(len(counts), bool)
+    for part in parts:
+        own_hints = None if hints is None else taken(hints, part.coordinates)
+        fits = _search(part.engine, taken(counts, part.columns), effort, own_hints)
+        put_back(points, part.coordinates, fits.points)
+        copies = len(counts), len(part.columns)
+        g2 += np.cumsum(fits.g2.reshape(copies), axis=1)[:, -1]
+        converged &= fits.converged.reshape(copies).all(axis=1)
+    return Fits(points, g2, converged)
+
+
+def _search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None) -> Fits:
     route, everyone = itinerary(engine), np.arange(len(counts))
     points, g2 = np.zeros((len(counts), engine.tape.parameters)), np.full(len(counts), np.inf)
     recurred, quiet, strayed = np.zeros((3, len(counts)))

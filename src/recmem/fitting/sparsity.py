@@ -72,6 +72,11 @@ def blocks_of(tape: Tape) -> Bools:
     return np.ones((1, tape.parameters), bool)
 
 
+def unconnected(tape: Tape) -> list[Ints]:
+    """The parameters, in groups of which no two meet in any expression."""
+    return _separate(_neighbours(tape), np.arange(tape.parameters))
+
+
 def _neighbours(tape: Tape) -> Bools:
     """For each two parameters, whether some expression depends on both."""
     has = np.zeros((len(tape.values), tape.parameters), bool)
