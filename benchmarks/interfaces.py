@@ -28,11 +28,11 @@ SMALLEST = {"participants": 6, "trials": 1, "replicates": 500}
 class Run:
     seconds: float
     cpu_seconds: float
-    job_mb: dict[str, int]  # the peak memory of each job, by its name
+    jobs: pd.DataFrame  # study, step, CPU seconds and peak megabytes
     output: str
 
-    def peak_mb(self, part=""):
-        return max(megabytes for name, megabytes in self.job_mb.items() if part in name)
+    def peak_mb(self, step=""):
+        return self.jobs.megabytes[self.jobs.step.str.match(step)].max()
 
 
 def rows():
@@ -41,6 +41,7 @@ def rows():
         if SHARED.is_dir():
             yield roc6(Path(scratch, "roc6"))
             yield from real_studies(Path(scratch))
+        yield from (six_conditions(Path(scratch, task), task) for task in ("old-new", "2afc"))
         yield crowd(Path(scratch, "crowd"))
         yield from growth(Path(scratch, "growth"))
 
@@ -54,8 +55,10 @@ def snakemake(folder, *targets):
     seconds = time.perf_counter() - start
     if done.returncode:
         raise RuntimeError(done.stderr)
-    jobs = re.findall(r"^(.*): done in .* (\d+) MB$", done.stderr, re.MULTILINE)
-    return Run(seconds, cpu_seconds() - before, {n: int(mb) for n, mb in jobs}, done.stdout)
+    lines = re.findall(r"^(\S+): (\w+)\S*: done in (\S+) .* (\d+) MB$", done.stderr, re.MULTILINE)
+    jobs = pd.DataFrame(lines, columns=["study", "step", "seconds", "megabytes"])
+    jobs = jobs.astype({"seconds": float, "megabytes": int})
+    return Run(seconds, cpu_seconds() - before, jobs, done.stdout)
 
 
 def cpu_seconds():
@@ -71,14 +74,14 @@ def default_run(folder):
         "limit_s": 200,
         "peak_mb": run.peak_mb(),
         "limit_mb": MOST_MB,
-        "accuracy": f"{len(run.job_mb)} jobs, the largest {run.peak_mb()} MB",
+        "accuracy": f"{len(run.jobs)} jobs, the largest {run.peak_mb()} MB",
     }
     again = sorted((snakemake(folder) for _ in range(5)), key=lambda run: run.seconds)
     yield {
         "work": "The default run with nothing to do",
         "ours_s": again[2].seconds,
         "limit_s": 3,
-        "accuracy": f"the median of 5 runs, with {sum(len(run.job_mb) for run in again)} jobs",
+        "accuracy": f"the median of 5 runs, with {sum(len(run.jobs) for run in again)} jobs",
     }
 
 
@@ -110,7 +113,7 @@ def real_studies(scratch):
         "work": work,
         "ours_s": run.cpu_seconds,
         "limit_s": 40,
-        "accuracy": f"{len(run.job_mb)} jobs",
+        "accuracy": f"{len(run.jobs)} jobs",
     }
     write_study(
         scratch / "long", yaml.safe_load((SHARED / "studies/starns2012.yaml").read_text()) | plain
@@ -120,17 +123,46 @@ def real_studies(scratch):
         "work": "starns2012",
         "ours_s": run.seconds,
         "limit_s": 240,
-        "accuracy": f"{len(run.job_mb)} jobs",
+        "accuracy": f"{len(run.jobs)} jobs",
+    }
+
+
+def write_crowd(folder, size=5000, **keys):
+    """Simulated people with 20 trials each."""
+    people = Truth("uvsd", trials=10, people=size).study(np.random.default_rng(1))
+    write_simulated(folder, people, **keys)
+
+
+def write_simulated(folder, people, **keys):
+    design = people[0].design
+    trees = [
+        {
+            key: getattr(tree, key)
+            for key in ("stimulus", "strength", "condition")
+            if getattr(tree, key)
+        }
+        for tree in design.trees
+    ]
+    layout = {"task": design.task, "scale": design.scale, "trees": trees}
+    write_study(folder, {"counts": "counts.csv", "simulated": True} | layout | keys)
+    counts = pd.DataFrame([data.counts for data in people], columns=design.categories)
+    counts.to_csv(folder / "counts.csv", index_label="participant")
+
+
+def six_conditions(folder, task):
+    truth = Truth("2htm", task, scale=10, people=3, conditions=6, strengths=5)
+    write_simulated(folder, truth.study(np.random.default_rng(2)))
+    run = snakemake(folder, "results/study/tables/parameters.csv")
+    return {
+        "work": f"Six conditions, {task}: the jobs that fit and profile, in CPU time",
+        "ours_s": run.jobs.seconds[run.jobs.step.isin(["fit", "intervals"])].sum(),
+        "limit_s": 5,
+        "accuracy": f"{run.cpu_seconds:.1f} s with Snakemake, reading and the table",
     }
 
 
 def crowd(folder):
-    """5,000 simulated people with 20 trials each."""
-    people = Truth("uvsd", trials=10, people=5000).study(np.random.default_rng(1))
-    design = {"task": "old-new", "scale": 6, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
-    write_study(folder, {"counts": "counts.csv", "simulated": True} | design)
-    counts = pd.DataFrame([data.counts for data in people], columns=people[0].categories)
-    counts.to_csv(folder / "counts.csv", index_label="participant")
+    write_crowd(folder)
     run = snakemake(folder, REPORT, "--dry-run")
     jobs = re.findall(r"^total +(\d+)", run.output, re.MULTILINE)[0]
     work = "A first dry run for 5,000 people"
@@ -141,7 +173,7 @@ def growth(stem):
     first = sized_run(stem, **SMALLEST)
     for key, size in SMALLEST.items():
         run = sized_run(stem.with_name(key), **SMALLEST | {key: GROWTH * size})
-        shard, before = run.peak_mb(": mimicry/"), first.peak_mb(": mimicry/")
+        shard, before = run.peak_mb("mimicry$"), first.peak_mb("mimicry$")
         yield {
             "work": f"A study with {GROWTH} times the {key}",
             "ours_s": run.seconds,
