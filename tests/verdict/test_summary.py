@@ -1,17 +1,23 @@
 """The summary across studies, on made-up rows."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from recmem.analyses.summary.declaration import _is_simulated
 from recmem.analyses.summary.figure import draw_forest
 from recmem.analyses.summary.page import index_page
 from recmem.analyses.summary.pooled import pooled_table
-from recmem.analyses.summary.studies import COLUMNS, _slope
+from recmem.analyses.summary.studies import COLUMNS, _sigma, _slope, studies_table
+from recmem.analyses.verdict.tables import COLUMNS as VERDICT_COLUMNS
+from recmem.models.lineup import Lineup
+from recmem.models.recipe import Recipe
 from recmem.presentation.style import rendered
 from recmem.steps.loaded_study import LoadedStudy
 from recmem.study.settings import Study
@@ -19,7 +25,7 @@ from recmem.study.settings import Study
 SLOPES = [0.6, 0.7, 0.9, 0.8]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def studies():
     table = pd.DataFrame({"study": ["a", "b c", "<i>", "$d$"], "zroc_slope": SLOPES})
     table = table.assign(session="all", simulated=False, participants=20, zroc_slope_se=0.03)
@@ -28,8 +34,8 @@ def studies():
     return table.assign(report=table.study + "/report.html").reindex(columns=COLUMNS)
 
 
-def summary(studies):
-    return pooled_table(studies).query("study == '' and measure == 'zroc_slope'").iloc[0]
+def summary(studies, measure="zroc_slope"):
+    return pooled_table(studies).query("study == '' and measure == @measure").iloc[0]
 
 
 def test_with_equal_errors_the_summary_is_a_t_interval(studies):
@@ -41,6 +47,70 @@ def test_with_equal_errors_the_summary_is_a_t_interval(studies):
 def test_a_simulated_study_or_a_second_session_adds_no_weight(studies):
     more = [studies[:1].assign(study="made up", simulated=True, zroc_slope=3), studies[:1]]
     pd.testing.assert_series_equal(summary(pd.concat([studies, *more])), summary(studies))
+
+
+@given(st.lists(st.booleans(), min_size=4, max_size=4))
+def test_the_order_in_which_a_study_names_its_models_changes_nothing(studies, swapped):
+    turned = studies.copy()
+    turned.loc[swapped, "families"] = "uvsd and 2htm"
+    turned.loc[swapped, "difference"] *= -1
+    row = summary(turned, "difference")
+    assert row.studies == 4
+    assert row.estimate == pytest.approx(0.75 if row.models == "2htm and uvsd" else -0.75)
+
+
+def test_the_pair_that_most_studies_compare_is_pooled_however_many_sessions_another_has(studies):
+    other = studies[:1].assign(study="e", families="uvsd and dpsd", difference=9)
+    files = studies.assign(study=studies.study + " file", families="", difference=9)
+    row = summary(pd.concat([studies[:2], *[other] * 3, files]), "difference")
+    assert (row.models, row.estimate) == ("2htm and uvsd", pytest.approx(0.65))
+
+
+def test_model_files_share_no_difference(studies):
+    pooled = pooled_table(studies.assign(families=""))
+    assert set(pooled.measure) == {"zroc_slope"}
+    assert rendered(draw_forest, pooled=pooled)[0].startswith(b"\x89PNG")
+
+
+def test_a_sigma_that_a_model_fixes_is_no_estimate():
+    rows = [("equal", 1, 1, 1, "fixed"), ("free", 1.3, 1.1, 1.5, "")]
+    population = pd.DataFrame(rows, columns=["model", "estimate", "lower", "upper", "flag"])
+    population["parameter"] = "sigma"
+    assert _sigma(population, ["equal", "free"])["sigma"] == pytest.approx(1.3)
+    assert _sigma(population, ["equal"]) == {}
+
+
+@pytest.mark.parametrize(
+    ("p_values", "expected"),
+    [
+        ([(0.001, 0.5), (0.3, None), (0.4, None)], "UVSD, of 2 tested"),
+        ([(None, 0.5), (None, 0.4), (0.6, 0.001)], "UVSD, of 2 tested"),
+        ([(0.001, 0.001), (0.3, 0.001), (0.4, 0.2)], "none, of 3 tested"),
+        ([(None, 0.5), (None, None), (0.6, None)], "no verdict"),
+    ],
+)
+def test_among_three_models_the_index_speaks_only_of_those_tested(p_values, expected):
+    names = ["2htm", "uvsd", "dpsd"]
+    rows = [(*pair, *p) for pair, p in zip(combinations(names, 2), p_values, strict=True)]
+    verdict = pd.DataFrame(rows, columns=["first", "second", "p_first", "p_second"])
+    verdict = verdict.assign(session="all", verdict="", nearer="", problem="", replicates=1000)
+    fits = pd.DataFrame({"session": "all", "model": names, "group": "all", "trials": 100})
+    tables = {
+        "fits": fits,
+        "verdict": verdict.reindex(columns=VERDICT_COLUMNS),
+        "nested_summary": pd.DataFrame(columns=["session", "kind", "restricted"]),
+    }
+    lineup = Lineup(tuple(Recipe(name, name) for name in names))
+    facts = {"tables": tables, "lineup": lineup, "task": "2afc", "simulated": True}
+    assert f">{expected}<" in index_page({"studies": studies_table({"s": facts})}, [], False)
+
+
+def test_a_provisional_verdict_is_shown_but_only_its_slope_is_pooled(studies):
+    doubted = studies[:1].assign(study="e", provisional=True, difference=-50)
+    every = pd.concat([studies, doubted, doubted.assign(study="a", session="2")])
+    assert summary(every, "difference").estimate == pytest.approx(0.75)
+    assert (summary(every, "difference").studies, summary(every).studies) == (4, 5)
+    assert pooled_table(every).query("provisional").estimate.tolist() == [-50]
 
 
 @pytest.mark.parametrize(

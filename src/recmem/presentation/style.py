@@ -40,12 +40,16 @@ def marker(index: int) -> str:
     return MARKERS[index % len(MARKERS)]
 
 
+def add_note(figure: Figure, note: str) -> None:
+    figure.suptitle(note, x=0.995, ha="right", size=7, style="italic", color="#555555")
+
+
 def rendered(draw: Callable[..., None], note: str = "", **arguments: Any) -> list[bytes]:
     """Draws on a blank figure, and gives it as PNG and PDF. `note` says that data are simulated."""
     with matplotlib.rc_context(SETTINGS):
         draw(figure := Figure(figsize=(PAGE, 3)), **arguments)
         if note:
-            figure.suptitle(note, x=0.995, ha="right", size=7, style="italic", color="#555555")
+            add_note(figure, note)
         figure.savefig(png := BytesIO(), format="png")
         figure.set_layout_engine("none")  # laying out is the slow part, and once is enough
         figure.savefig(pdf := BytesIO(), format="pdf", metadata={"CreationDate": None})

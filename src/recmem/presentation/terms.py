@@ -4,6 +4,7 @@ import re
 
 from recmem.data.design import ONLY_GROUP, ONLY_SESSION
 
+SIMULATED = "Simulated data."
 ACRONYMS = re.compile(r"^(2htm|uvsd|evsd|dpsd)(?=$|-(free|dn0|extended|shared|unshared))")
 GREEK = {"delta": "δ", "gamma": "γ", "lambda": "λ", "sigma": "σ", "mu": "μ"}
 MEASURES = {

@@ -7,6 +7,7 @@ from recmem.base.arrays import Bools, Floats
 TIE = 1e-3  # closer than this, scores differ only by the precision of the fits
 TIED = "tie"
 ALPHA = 0.05
+Z_95 = 1.959964  # the normal quantile for a two-sided test at that level
 
 
 def lowest(scores: Floats) -> Bools:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import optimize, stats
 
 from recmem.base.arrays import Floats
+from recmem.stats.choice import Z_95
 
 SMALL_EFFECT = 0.1  # Cohen's ω
-Z_95 = 1.959964
 
 
 def compromise_critical_value(df: int, trials: int) -> float:

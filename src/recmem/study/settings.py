@@ -11,11 +11,11 @@ from recmem.base.text import listed, quoted
 from recmem.data.source import Columns, Label, Many, Source
 from recmem.models.lineup import Lineup, line_up
 from recmem.models.settings import ModelSettings
+from recmem.presentation.terms import SIMULATED
 from recmem.stats.choice import TIED
 from recmem.steps.declaration import Declaration
 from recmem.study.catalogue import ANALYSES
 
-SIMULATED = "Simulated data."
 MOST_MODELS = 50
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

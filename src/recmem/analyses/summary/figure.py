@@ -1,19 +1,24 @@
 """Draws forest plots of the measures that the studies share."""
 
-import textwrap
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from recmem.presentation.panels import title
-from recmem.presentation.style import GREY, PAGE, colour
-from recmem.presentation.terms import model_name
+from recmem.presentation.panels import legend_below, title
+from recmem.presentation.style import GREY, PAGE, add_note, colour
+from recmem.presentation.terms import SIMULATED, model_name
 
 MOST_ROWS = 150
 NEUTRAL = {"sigma": 1, "zroc_slope": 1, "difference": 0}
 TITLES = {"sigma": "σ of the UVSD", "zroc_slope": "zROC slope", "difference": "Models’ difference"}
+LOOKS: dict[bool, dict[str, Any]] = {  # by whether a study is provisional
+    False: {"marker": "s", "ls": "", "color": colour(0)},
+    True: {"marker": "s", "ls": "", "color": colour(0), "mfc": "white"},
+}
 
 
 def draw_forest(figure: Figure, pooled: pd.DataFrame) -> None:
@@ -27,18 +32,24 @@ def draw_forest(figure: Figure, pooled: pd.DataFrame) -> None:
     grid = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
     for axes, (measure, rows) in zip(grid, measures, strict=True):
         _panel(axes, measure, rows.set_index("study").reindex(names))
-    labels = [textwrap.shorten(name, 40, placeholder="…") or name[:40] for name in names[:-1]]
+    labels = [name if len(name) <= 40 else f"{name[:26]}…{name[-13:]}" for name in names[:-1]]
     grid[0].set_yticks(range(len(names)), [*labels, "Random-effects summary"])
     grid[0].set_ylim(len(names) - 0.4, -0.6)
     if (pooled.data == "simulated").any():
-        figure.suptitle("Simulated data.", x=0.995, ha="right", size=7, style="italic")
+        add_note(figure, SIMULATED)
+    if pooled.provisional.any():
+        hollow = Line2D([], [], **LOOKS[True])
+        legend_below(figure, {"Provisional, and so not in the summary": hollow})
+        figure.set_figheight(figure.get_figheight() + 0.2)
 
 
 def _panel(axes: Axes, measure: str, rows: pd.DataFrame) -> None:
     last, summary = len(rows) - 1, rows.iloc[-1]
     axes.axvline(NEUTRAL[measure], color=GREY, linewidth=0.6)
     axes.hlines(range(last), rows.lower[:last], rows.upper[:last], color=colour(0))
-    axes.plot(rows.estimate[:last].to_numpy(), range(last), "s", color=colour(0))
+    for provisional, look in LOOKS.items():
+        shown = rows.estimate.where(rows.provisional == provisional)
+        axes.plot(shown[:last].to_numpy(), range(last), **look)
     corners = [summary.lower, summary.estimate, summary.upper, summary.estimate]
     axes.fill(corners, [last, last - 0.35, last, last + 0.35], color=colour(1))
     axes.tick_params(axis="y", length=0)

@@ -7,11 +7,12 @@ from urllib.parse import quote
 import pandas as pd
 
 from recmem.analyses.verdict.sentences import least_p
+from recmem.analyses.verdict.settings import LEVEL
 from recmem.data.design import ONLY_SESSION
 from recmem.presentation import apa
 from recmem.presentation.blocks import Block, Link, Picture, Section, Table
 from recmem.presentation.page import page
-from recmem.presentation.terms import model_name
+from recmem.presentation.terms import SIMULATED, model_name
 
 MEASURES = {
     "sigma": "σ of the UVSD",
@@ -27,7 +28,7 @@ CAPTION = (
 
 
 def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> str:
-    studies, sections = found["studies"], []
+    studies, sections = found["studies"].astype({"tested": float}), []
     for simulated, own in studies.groupby("simulated"):
         title = "Simulated studies" if simulated else "Studies"
         sections.append(Section(title, [*_tallies(own), _table(own, title)]))
@@ -45,9 +46,9 @@ def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> s
 
 
 def _verdict(row: Any) -> str:
-    if row.models > 2 and row.verdict in ("first", "second", "either", "neither"):
+    if row.models > 2 and row.tested >= 2:
         names = list(map(model_name, filter(None, row.standing.split("; "))))
-        return f"of {row.models}, {apa.listing(names)}" if names else "neither, against all rivals"
+        return f"{apa.listing(names) or 'none'}, of {row.tested:.0f} tested"
     if row.verdict in ("first", "second"):
         return model_name(row.nearer)
     if row.verdict == "neither":
@@ -94,10 +95,9 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
         f"{title} and their verdicts",
         header,
         rows,
-        "A model is rejected below .025. With more than two models, the p values are the first "
-        "pair's, and the verdict names those that stand against every rival."
-        + PROVISIONAL
-        * bool(studies.provisional.any()),
+        f"A model is rejected below {apa.fraction(LEVEL, 3)}. With more than two models, the p "
+        "values are the first pair's, and the verdict names the tested models that stand "
+        "against every rival." + PROVISIONAL * bool(studies.provisional.any()),
         3,
     )
 
@@ -109,7 +109,7 @@ def _direction(row: Any) -> str:
 
 def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:
     simulated = (pooled.data == "simulated").any()
-    note = "Simulated data." if simulated else "Simulated studies are left out."
+    note = SIMULATED if simulated else "Simulated studies are left out."
     yield [
         f"{MEASURES[row.measure]} is {apa.decimal(row.estimate)}, 95% interval "
         f"[{apa.decimal(row.lower)}, {apa.decimal(row.upper)}], over {row.studies:.0f} studies. "

@@ -5,38 +5,59 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 from statsmodels.stats.meta_analysis import combine_effects
 
-COLUMNS = ["measure", "study", "estimate", "lower", "upper", "studies", "tau", "data", "models"]
+from recmem.stats.choice import ALPHA, Z_95
+
+COLUMNS = [
+    *("measure", "study", "estimate", "lower", "upper", "studies", "tau"),
+    *("data", "models", "provisional"),
+]
 
 
 def pooled_table(studies: pd.DataFrame) -> pd.DataFrame:
     """A row per measure and study, and one with an empty `study` for their summary.
 
     Simulated studies are pooled only where the folder has no real one. A study's sessions may share
-    people, so they are averaged, errors included.
+    people, so they are averaged, errors included. A provisional study is listed, but not pooled.
     """
-    studies = studies[studies.participants.notna()]
+    studies = studies[studies.participants.notna()].reset_index(drop=True)
     real = studies[~studies.simulated.astype(bool)]
     studies, rows = real if len(real) else studies, []
-    # Only studies that compare the same two families have the same difference.
-    pairs = studies.families[studies.difference.notna() & (studies.families.fillna("") != "")]
-    pair = pairs.mode().get(0, "")
+    pair, sign = _commonest_pair(studies)
+    doubt = studies.provisional.eq(True)  # it is about the models, so the slope is free of it
     measures = {
-        "sigma": studies.assign(value=np.log(studies.sigma), se=studies.log_sigma_se),
-        "zroc_slope": studies.assign(value=studies.zroc_slope, se=studies.zroc_slope_se),
-        "difference": studies[studies.families == pair].eval(
-            "value = difference\nse = difference_se"
-        ),
+        "sigma": (np.log(studies.sigma), studies.log_sigma_se, doubt),
+        "zroc_slope": (studies.zroc_slope, studies.zroc_slope_se, False),
+        "difference": (sign * studies.difference, studies.difference_se, doubt),
     }
-    for measure, table in measures.items():
-        own = table[(table.se > 0) & table.value.notna()].groupby("study", sort=False)
+    for measure, (value, se, provisional) in measures.items():
+        own = _by_study(studies.assign(value=value, se=se, provisional=provisional))
         facts = {"measure": measure, "data": "real" if len(real) else "simulated"}
         facts["models"] = pair * (measure == "difference")
-        for row in _rows(own[["value", "se"]].mean(), np.exp if measure == "sigma" else float):
+        for row in _rows(own, np.exp if measure == "sigma" else float):
             rows.append(facts | row)
     return pd.DataFrame(rows, columns=COLUMNS).astype({"studies": "Int64"})
+
+
+def _commonest_pair(studies: pd.DataFrame) -> tuple[str, pd.Series]:
+    """Of families, and for each row 1 if it compares them, -1 if the other way round, else NaN."""
+    pairs = studies.families.where(studies.difference.notna()).fillna("")
+    swapped = pairs.map(lambda pair: " and ".join(pair.split(" and ")[::-1]))
+    named = pairs[(pairs != "") & ~studies.assign(pair=pairs).duplicated(["study", "pair"])]
+    commonest = pd.concat([named, swapped[named.index]]).mode()
+    pair = named[named.isin(commonest)].mode().get(0, "")
+    sign = (pairs == pair).astype(float) - (swapped == pair)
+    return pair, sign.where((sign != 0) & (pairs != ""))
+
+
+def _by_study(sessions: pd.DataFrame) -> pd.DataFrame:
+    """Provisional sessions count only in a study that has no others."""
+    sessions = sessions[(sessions.se > 0) & sessions.value.notna()]
+    best = sessions.provisional == sessions.groupby("study").provisional.transform("all")
+    studies = sessions[best].groupby("study", sort=False)
+    return studies.agg({"value": "mean", "se": "mean", "provisional": "all"})
 
 
 def _rows(studies: pd.DataFrame, shown: Any) -> Iterator[dict[str, Any]]:
@@ -47,12 +68,12 @@ def _rows(studies: pd.DataFrame, shown: Any) -> Iterator[dict[str, Any]]:
             "upper": shown(value + half),
         }
 
-    for name, value, se in studies.itertuples():
-        yield {"study": name} | interval(value, ndtri(0.975) * se)
-    if (count := len(studies)) > 1:
+    for name, value, se, provisional in studies.itertuples():
+        yield {"study": name, "provisional": provisional} | interval(value, Z_95 * se)
+    if (count := len(studies := studies[~studies.provisional])) > 1:
         with np.errstate(all="ignore"):  # its I² divides by zero where all studies agree
             found = combine_effects(studies.value.to_numpy(), studies.se.to_numpy() ** 2, "pm")
         # Hartung and Knapp's interval, never narrower than the plain one.
-        half = stdtrit(count - 1, 0.975) * max(found.sd_eff_w_re, found.sd_eff_w_re_hksj)
-        summary = {"study": "", "studies": count, "tau": np.sqrt(found.tau2)}
+        half = stdtrit(count - 1, 1 - ALPHA / 2) * max(found.sd_eff_w_re, found.sd_eff_w_re_hksj)
+        summary = {"study": "", "studies": count, "tau": np.sqrt(found.tau2), "provisional": False}
         yield summary | interval(found.mean_effect_re, half)

@@ -7,17 +7,19 @@ import numpy as np
 import pandas as pd
 
 from recmem.analyses.population.posterior import DIVERGED, NOT_CONVERGED
-from recmem.analyses.verdict.standing import all_rejected, memory_tests, standing
+from recmem.analyses.verdict.outcomes import outcome_of
+from recmem.analyses.verdict.standing import all_rejected, memory_tests
 from recmem.data.design import PERSON
+from recmem.fitting.records import FIXED
 from recmem.models.lineup import Lineup
+from recmem.stats.choice import Z_95
 
-Z_95 = 1.959964
 TRIMMED = 0.2  # of the people at each end
 VERDICT = ["first", "second", "verdict", "nearer", "observed", "p_first", "p_second", "replicates"]
 COLUMNS = [
     *("study", "session", "simulated", "task", "participants", "groups", "trials", *VERDICT),
     *("sigma", "log_sigma_se", "zroc_slope", "zroc_slope_se", "difference", "difference_se"),
-    *("models", "standing", "provisional", "families", "report"),
+    *("models", "tested", "standing", "provisional", "families", "report"),
 ]
 
 
@@ -27,7 +29,9 @@ def studies_table(studies: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
         for name, facts in studies.items()
         for row in _sessions(**facts)
     ]
-    counts = dict.fromkeys(["participants", "groups", "trials", "replicates", "models"], "Int64")
+    counts = dict.fromkeys(
+        ["participants", "groups", "trials", "replicates", "models", "tested"], "Int64"
+    )
     return pd.DataFrame(rows, columns=COLUMNS).astype(counts)
 
 
@@ -44,8 +48,10 @@ def _sessions(
         yield facts
         return
     fits, pair = tables["fits"], lineup.named[:2]
-    facts["families"] = " and ".join(r.family for r in pair) * all(r.family for r in pair)
-    uvsd = next((recipe.name for recipe in lineup.named if recipe.family == "uvsd"), None)
+    # Only two different families, as they stand, mean the same from one study to the next.
+    families = dict.fromkeys(r.family for r in pair if r.family and not r.restrictions)
+    facts["families"] = " and ".join(families) * (len(families) == 2)
+    uvsds = [recipe.name for recipe in lineup.named if recipe.family == "uvsd"]
     for session, people in fits[fits.model == pair[0].name].groupby("session", sort=False):
         own = {name: table[table.session == session] for name, table in tables.items()}
         yield (
@@ -54,27 +60,35 @@ def _sessions(
             | {"trials": round(people.trials.sum())}
             | dict(zip(("first", "second"), lineup.names, strict=False))
             | (_verdict(own, lineup.names) if len(own.get("verdict", [])) else {})
-            | (_sigma(own["population"], uvsd) if "population" in own else {})
+            | (_sigma(own["population"], uvsds) if "population" in own else {})
             | (_slope(own["roc"]) if task == "old-new" else {})
         )
 
 
 def _verdict(tables: Mapping[str, pd.DataFrame], models: list[str]) -> dict[str, Any]:
     """The difference is from the point midway between what the two models lead one to expect."""
-    row, stand = tables["verdict"].iloc[0], standing(tables["verdict"], models)
-    leading = [row.nearer] if row.nearer and len(models) == 2 else stand or models
+    row = tables["verdict"].iloc[0]
+    outcome = outcome_of(row.session, tables["verdict"], models)
     facts = {
-        "standing": "; ".join(stand),
-        "provisional": all_rejected(memory_tests(tables, leading)),
+        "tested": len(outcome.p),
+        "standing": "; ".join(outcome.standing),
+        "provisional": all_rejected(memory_tests(tables, outcome.leading or models)),
     }
     hundreds, middle = row.trials / 100, (row.mean_first + row.mean_second) / 2
     centred = {"difference": (row.observed - middle) / hundreds, "difference_se": row.se / hundreds}
+    if [row["first"], row.second] != models[:2]:  # neither of the two has a population model
+        return facts
     return dict(row[VERDICT]) | facts | (centred if row.verdict else {})
 
 
-def _sigma(population: pd.DataFrame, model: str | None) -> dict[str, float]:
-    """Several values, as for groups, are averaged. So are their errors, to err on the wide side."""
-    rows = population[(population.model == model) & population.parameter.str.startswith("sigma")]
+def _sigma(population: pd.DataFrame, models: list[str]) -> dict[str, float]:
+    """Of the first model that estimates it.
+
+    Several values, as for groups, are averaged. So are their errors, to err on the wide side.
+    """
+    free = population.parameter.str.startswith("sigma") & ~population.flag.str.contains(FIXED)
+    model = next((m for m in models if (free & (population.model == m)).any()), None)
+    rows = population[free & (population.model == model)]
     logs = np.log(rows[["estimate", "lower", "upper"]].dropna())
     if logs.empty or rows.flag.str.contains(f"{NOT_CONVERGED}|{DIVERGED}").any():
         return {}

@@ -35,15 +35,16 @@ def outcomes(results: Results) -> list[Outcome]:
         if table is None:
             found.append(Outcome(session, problem=results.why_not("verdict")))
         else:
-            found.append(_outcome(session, table[table.session == session], results, missing))
+            pairs = table[table.session == session]
+            found.append(outcome_of(session, pairs, results.models, missing))
     return found
 
 
-def _outcome(session: str, pairs: pd.DataFrame, results: Results, missing: str) -> Outcome:
-    p = lowest_p(pairs, results.models)
+def outcome_of(session: str, pairs: pd.DataFrame, models: list[str], missing: str = "") -> Outcome:
+    p = lowest_p(pairs, models)
     if len(p) < 2:
         fallback = "'population.models' must name at least two models"
         problems = "; ".join(dict.fromkeys(filter(None, pairs.problem)))
         return Outcome(session, problem=problems or missing or fallback)
-    nearer = pairs.nearer.iloc[0] if len(results.models) == 2 else ""
-    return Outcome(session, p, standing(pairs, results.models), nearer)
+    nearer = pairs.nearer.iloc[0] if len(models) == 2 else ""
+    return Outcome(session, p, standing(pairs, models), nearer)
