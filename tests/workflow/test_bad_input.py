@@ -22,7 +22,6 @@ CASES = {
     "a missing file": ({small.STUDY: "{trials: gone.csv, task: 2afc, scale: 6}"}, ["gone.csv"]),
     "a misspelt key": ({small.CONFIG: "sed: 2"}, [small.CONFIG, "'sed'", "'seed'"]),
     "broken YAML": ({small.CONFIG: "seed: 1\nrt: {bootstrap: [}"}, [small.CONFIG, "line 2"]),
-    "a study's name": ({"config/studies/a,b.yaml": "example: true"}, ["a,b.yaml", "Rename"]),
 }
 
 
@@ -51,3 +50,12 @@ def test_a_study_that_cannot_run_stops_itself_alone(tmp_path):
     for options in (["--dry-run"], []):
         assert "gone.csv" in snakemake(folder, *options, succeeds=False).output.splitlines()[-1]
     assert (folder / "results/coins/report.html").exists()
+
+
+def test_so_does_one_whose_name_cannot_be_a_folder(tmp_path):
+    names = ["Smith & Jones, 1992.yaml", "{a}.yaml", "Network.yaml", "coins.yml"]
+    odd = {f"config/studies/{name}": "example: true" for name in names}
+    run = snakemake(write_files(tmp_path, small.COINS | odd), succeeds=False)
+    errors = [line for line in run.output.splitlines()[-4:] if "Rename" in line]
+    assert [name for name in names if not any(name in line for line in errors)] == []
+    assert [path.parent.name for path in tmp_path.glob("results/*/report.html")] == ["coins"]

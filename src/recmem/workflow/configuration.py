@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from recmem.analyses.summary.declaration import SUMMARY
-from recmem.base.errors import InputError
 from recmem.base.settings import read_yaml, validated
 from recmem.base.text import listed
 from recmem.study.catalogue import ANALYSES
@@ -43,13 +42,18 @@ def _merged(value: Any, override: Any) -> Any:
 
 
 def study_files(folder: Path = STUDIES) -> list[Path]:
-    paths = sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml"))
+    return sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml"))
+
+
+def misnamed(paths: list[Path]) -> dict[Path, str]:
+    """The study files that cannot have a folder of results, each with its message."""
     taken = {RESERVED_NAME, "set-aside", *(p for step in SUMMARY.steps for p in step.makes)}
+    found = {}
     for path in paths:
         if not STUDY_NAME.fullmatch(path.stem) or path.stem.casefold() in taken:
-            raise InputError(
+            found[path] = (
                 f"{path}: a study's results go to a folder of the same name. Rename it with "
                 f"letters, digits, spaces, - and _, unlike any other study or {RESERVED_NAME!r}."
             )
         taken.add(path.stem.casefold())
-    return paths
+    return found

@@ -12,7 +12,7 @@ from recmem.network.run import NetworkRun
 from recmem.steps.graph import Graph
 from recmem.steps.job import Job, receipt_path
 from recmem.study.catalogue import ANALYSES
-from recmem.workflow.configuration import STUDIES, study_files
+from recmem.workflow.configuration import STUDIES, misnamed, study_files
 from recmem.workflow.lock import lock_folder
 from recmem.workflow.receipts import STAGING, Receipt, Tidier
 from recmem.workflow.store import STORE
@@ -26,7 +26,9 @@ class Folder:
         self.problems: dict[str, str] = {}  # of the studies that cannot run
         self._stored: set[str] = set()
         read = {NetworkRun.name: self.network.owner.input_files()}
-        for path in study_files():
+        refused = misnamed(paths := study_files())
+        self.problems |= {path.name: message for path, message in refused.items()}
+        for path in (path for path in paths if path not in refused):
             try:
                 settings = read_settings(path, config)
                 read[path.stem] = settings.input_files()

@@ -21,7 +21,7 @@ from recmem.steps.graph import Graph
 from recmem.steps.job import Job
 from recmem.study.catalogue import ANALYSES
 from recmem.workflow.bundle import BUNDLE
-from recmem.workflow.configuration import read_config
+from recmem.workflow.configuration import STUDY_NAME, read_config
 from recmem.workflow.folder import Folder, declared, is_stale
 from recmem.workflow.host import Host
 from recmem.workflow.receipts import Receipt, Tidier
@@ -55,7 +55,7 @@ class Rules:
     @property
     def studies(self) -> list[str]:
         """The names of those that can run."""
-        return [name for name in self.folder.studies if name not in self.folder.problems]
+        return list(self.folder.summary.owner.graphs)
 
     @cached_property
     def claimed(self) -> bool:
@@ -117,7 +117,7 @@ class Rule:
         studies = {} if self.graph else folder.studies
         names = [
             *(n for n, graph in studies.items() if not graph.left_out(self.step)),
-            *folder.problems,
+            *filter(STUDY_NAME.fullmatch, folder.problems),
         ]
         return {"study": "|".join(map(re.escape, names)) or "(?!)", "part": r"[\w.-]+"}
 
@@ -141,8 +141,9 @@ class Rule:
                 self.rules.host.force(declared(job))
                 # Snakemake deletes whatever stands at a job's outputs before it starts the job.
                 tidier = Tidier(job.folder, self.rules.folder.inputs)
+                receipt = Receipt.read(job.receipt, job.folder)
                 for path in declared(job) * claimed:
-                    tidier.make_way(Path(path), Receipt.read(job.receipt, job.folder))
+                    tidier.make_way(Path(path), receipt)
         self.rules.seconds[self._log(wildcards)] = SECONDS_TO_START + self.cost(wildcards).seconds
         self.rules.pages |= {path: job for path in declared(job) if path.endswith(".html")}
         return [product.path for product in job.inputs]
