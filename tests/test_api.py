@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import recmem
+from recmem.steps.job import Job
 
 DESIGN = {"task": "old-new", "scale": 2, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
 TRUTH = {"mu": 1.5, "c1": 0.6}
@@ -90,3 +91,14 @@ def test_p_detect_comes_from_the_plain_2htm_wherever_it_is_listed():
         for models in (["2htm"], ["2htm-dn0", "2htm"])
     )
     np.testing.assert_allclose(first, second, atol=1e-3)
+
+
+def test_other_settings_of_one_analysis_repeat_no_job_of_another(monkeypatch):
+    design = {"task": "old-new", "scale": 2, "trees": [{"stimulus": "old"}, {"stimulus": "new"}]}
+    counts = recmem.simulate("evsd", {"mu": 1, "c1": 0.5}, 50, 6, **design)
+    study = recmem.fit("evsd", counts, population={"draws": 50, "most_draws": 50}, **design)
+    study.verdict(replicates=5)
+    ran, run = [], Job.run
+    monkeypatch.setattr(Job, "run", lambda job, load: ran.append(job.name) or run(job, load))
+    study.verdict(replicates=6)
+    assert {name.partition("/")[0] for name in ran} == {"reference", "reference_tables"}

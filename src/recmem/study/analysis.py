@@ -8,6 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from recmem.base.errors import InputError
+from recmem.base.fingerprints import digest
 from recmem.base.packing import pack, unpack
 from recmem.base.settings import validated
 from recmem.base.text import quoted, suggestion
@@ -96,7 +97,8 @@ class Analysis:
         )
 
     def _keep(self, value: Any) -> Stored:
-        self._kept[reference := Stored(str(id(value)))] = value
+        """Named by its content, so that other settings redo only the jobs that they concern."""
+        self._kept[reference := Stored(digest(pack(value)))] = value
         return reference
 
     def _table(self, graph: Graph, name: str) -> pd.DataFrame:
