@@ -19,6 +19,7 @@ class Simulation(NamedTuple):
     replicates: int
     shard_size: int
     fits_each: int  # for one replicate of one person
+    shared_mb: float = 0  # of what every shard loads
 
 
 def by_people(study: LoadedStudy, seconds_each: float) -> dict[str, Arguments]:
@@ -71,12 +72,16 @@ def simulation_step(
     def seconds_each(study: LoadedStudy) -> float:
         return plan(study).fits_each * quick_fit_seconds(study.index.size)
 
+    def cost(study: LoadedStudy) -> Cost:
+        seconds = len(study.index.counts) * plan(study).replicates * seconds_each(study)
+        return Cost(seconds, ENGINE_MB + plan(study).shared_mb)
+
     return Step(
         name,
         "recmem.simulation.samples:for_everyone",
         (f"work/{name}_samples/{{part}}.msgpack",),
         arguments=lambda study: {"simulate": Code(simulate), "lineup": plan(study).lineup},
         parts=lambda s: shards(s, plan(s).replicates, plan(s).shard_size, seconds_each(s)),
-        cost=lambda s: Cost(len(s.index.counts) * plan(s).replicates * seconds_each(s), ENGINE_MB),
+        cost=cost,
         **keys,
     )

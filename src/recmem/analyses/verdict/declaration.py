@@ -1,7 +1,7 @@
 """Declares the steps of the verdict, and of the tests against simulated references."""
 
 from recmem.analyses.population.sampling_steps import sampling_steps
-from recmem.analyses.verdict.settings import VerdictSettings
+from recmem.analyses.verdict.settings import DRAWS, VerdictSettings
 from recmem.steps import costs
 from recmem.steps.cutting import Simulation, simulation_step
 from recmem.steps.declaration import ENGINE_MB, Cost, Declaration, Made, Step, figure, tables
@@ -11,12 +11,20 @@ from recmem.steps.loaded_study import LoadedStudy
 def _studies(study: LoadedStudy) -> Simulation:
     own, named = study.settings.verdict, study.lineup.only(study.lineup.names)
     generating = {sample.model for sample in study.prepared["population"].samples}
-    return Simulation(named, own.replicates, own.shard_size, len(generating) * len(named.named))
+    fits = len(generating) * len(named.named)
+    return Simulation(named, own.replicates, own.shard_size, fits, _generators_mb(study))
 
 
 def _references(study: LoadedStudy) -> Simulation:
     own, lineup = study.settings.verdict, study.lineup
-    return Simulation(lineup, own.samples, own.shard_size, len(lineup.named) + len(lineup.nested))
+    fits = len(lineup.named) + len(lineup.nested)
+    return Simulation(lineup, own.samples, own.shard_size, fits, _generators_mb(study))
+
+
+def _generators_mb(study: LoadedStudy) -> float:
+    """As a file and as arrays, in single precision."""
+    samples = study.prepared["population"].samples if study.settings.population else []
+    return 2 * 4e-6 * DRAWS * sum(sample.people * sample.categories for sample in samples)
 
 
 def _unless_asked(study: LoadedStudy) -> str:

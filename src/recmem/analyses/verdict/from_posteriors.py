@@ -9,9 +9,8 @@ from recmem.analyses.population.settings import FEWEST_PEOPLE
 from recmem.analyses.verdict.excess import excess_misfit
 from recmem.analyses.verdict.generator import Generator
 from recmem.analyses.verdict.informative import is_informative
+from recmem.analyses.verdict.settings import DRAWS
 from recmem.models.lineup import Lineup
-
-DRAWS = 250
 
 
 def generators(posteriors: list[Posterior], lineup: Lineup) -> list[Generator]:

@@ -6,6 +6,7 @@ from recmem.base.settings import Settings
 from recmem.simulation.settings import MOST_REPLICATES
 
 LEVEL = 0.025  # a model is rejected below this p
+DRAWS = 250  # of each population model, from which its studies are simulated
 
 
 class VerdictSettings(Settings):
