@@ -10,15 +10,15 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from posteriors import sample_posterior
 from scipy import stats
 
 from recmem.analyses.population.chains import sample_chain
-from recmem.analyses.population.convergence import sample_posterior
-from recmem.analyses.population.draws import Draws
+from recmem.analyses.population.checks import drawn_counts
+from recmem.analyses.population.draws import Draws, correlation_matrix
 from recmem.analyses.population.effects import effects_table
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.settings import PopulationSettings
-from recmem.analyses.population.simulate import new_people, simulate_counts
 from recmem.analyses.population.tables import population_tables
 from recmem.base.seeds import stream
 from recmem.data.design import DataSet, Design, Tree
@@ -93,8 +93,13 @@ def prior_truth(hierarchy, draw):
 
 
 def simulated(hierarchy, truth, draw):
-    latent = new_people(hierarchy, truth, 0, draw)
-    counts = simulate_counts(hierarchy, latent, draw).tolist()
+    """New people with the same trial numbers, and their latent values."""
+    sds = truth.sds[0]
+    correlation = correlation_matrix(len(sds), hierarchy.pairs, truth.correlations[0])
+    factor = sds[:, None] * np.linalg.cholesky(correlation + 1e-12 * np.eye(len(sds)))
+    means = hierarchy.predictors @ truth.effects[0]
+    latent = means + draw.normal(size=means.shape) @ factor.T
+    counts = drawn_counts(hierarchy, hierarchy.probabilities(latent), draw).tolist()
     pairs = zip(hierarchy.datasets, counts, strict=True)
     return latent, Hierarchy(hierarchy.recipe, [replace(d, counts=tuple(c)) for d, c in pairs])
 

@@ -8,8 +8,9 @@ import sys
 import time
 from pathlib import Path
 
+from posteriors import sample_posterior
+
 import recmem
-from recmem.analyses.population.convergence import sample_posterior
 from recmem.analyses.population.settings import PopulationSettings
 from recmem.data.design import PERSON, levels
 

@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
+from posteriors import sample_posterior
 
 import recmem
-from recmem.analyses.population.convergence import sample_posterior
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.settings import PopulationSettings
 

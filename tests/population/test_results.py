@@ -13,11 +13,11 @@ from scipy import stats
 import recmem
 from recmem.analyses.fits.table1 import table1
 from recmem.analyses.population.chains import sample_chain
+from recmem.analyses.population.checks import drawn_counts
 from recmem.analyses.population.convergence import judged
 from recmem.analyses.population.effects import Cell, _contrasts
 from recmem.analyses.population.inference_data import draws_files
 from recmem.analyses.population.section import population_section
-from recmem.analyses.population.simulate import simulate_study
 from recmem.base.errors import InputError
 from recmem.models.lineup import line_up
 from recmem.models.recipe import Recipe
@@ -138,18 +138,16 @@ def test_what_the_design_cannot_identify_is_held_and_gets_no_estimate():
     assert hierarchy.fixed == {"sigma": 1} and not hierarchy.known.any()
 
 
-def test_a_simulated_study_has_the_real_one_s_trials_and_its_draw_s_spread():
-    hierarchy = random_hierarchy("evsd", scale=2, people=400)
+def test_counts_drawn_for_the_checks_have_everyone_s_own_trials_and_probabilities():
+    hierarchy = random_hierarchy("evsd", scale=2, people=40)
     hierarchy.totals *= 10_000
-    draws = sample_chain(random_hierarchy("evsd", scale=2), np.random.default_rng(0), 100, 5)
-    draws.effects[3], draws.sds[3], draws.correlations[3] = [1, 0.5], [0.4, 0.2], 0.6
-    counts = simulate_study(hierarchy, draws, 3, np.random.default_rng(0))
+    counts = drawn_counts(
+        hierarchy, hierarchy.probabilities(np.tile([1, 0.5], (40, 1))), np.random.default_rng(0)
+    )
     assert np.array_equal(hierarchy.engine.totals(counts), hierarchy.totals)
     seen = (hierarchy.totals > 0).all(axis=1)
-    miss, rejection = stats.norm.ppf(counts[seen, ::2] / hierarchy.totals[seen, ::2]).T
-    mu = rejection - miss
-    found = mu.mean(), mu.std(), rejection.std(), np.corrcoef(mu, rejection)[0, 1]
-    assert found == pytest.approx((1, 0.4, 0.2, 0.6), rel=0.12)
+    rates = counts[seen, ::2] / hierarchy.totals[seen, ::2]
+    assert np.abs(rates - stats.norm.cdf([-0.5, 0.5])).max() < 0.02
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,9 @@ from recmem.fitting.parts import parts_of, put_back, taken
 from recmem.fitting.search import SAME_G2, Fits
 from recmem.fitting.starts import starting_points
 from recmem.models.restrictions import usual_values
+from recmem.stats.choice import Z_95
 
-Z = 1.959964  # for 95%: the limits lie where G² has risen by Z²
+Z = Z_95  # the limits lie where G² has risen by Z²
 STIFFNESS = 4000.0  # the rise in G² that it would cost not to move at all
 ENDLESS = 300  # a limit this many usual ranges away counts as infinite
 SURVEY = 48

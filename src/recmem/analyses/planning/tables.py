@@ -12,8 +12,8 @@ from recmem.analyses.planning.settings import PlanningSettings
 from recmem.base.arrays import Floats
 from recmem.data.design import ONLY_GROUP
 from recmem.simulation.samples import Samples, joined
-from recmem.stats.choice import ALPHA, choice_shares, without_noise
-from recmem.stats.classical import Z_95, rate_interval, signed_rank_test
+from recmem.stats.choice import ALPHA, Z_95, choice_shares, without_noise
+from recmem.stats.classical import rate_interval, signed_rank_test
 from recmem.stats.outliers import winsorised
 
 DESIGN = ["trials", "new_share", "scale", "participants"]

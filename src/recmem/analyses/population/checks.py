@@ -5,7 +5,6 @@ import pandas as pd
 
 from recmem.analyses.population.draws import Draws, evenly
 from recmem.analyses.population.hierarchy import Hierarchy
-from recmem.analyses.population.simulate import drawn_counts
 from recmem.base.arrays import Floats
 
 REPLICATES = 1000
@@ -50,3 +49,15 @@ def _discrepancies(found: tuple[Floats, Floats], model: tuple[Floats, Floats]) -
     sds = np.sqrt(np.maximum(np.diag(model[1]), NEGLIGIBLE))
     scales = np.maximum(model[0], NEGLIGIBLE), np.outer(sds, sds)
     return [float(np.sum((f - m) ** 2 / s)) for f, m, s in zip(found, model, scales, strict=True)]
+
+
+def drawn_counts(
+    hierarchy: Hierarchy, probabilities: Floats, stream: np.random.Generator
+) -> Floats:
+    counts = np.zeros(hierarchy.counts.shape)
+    for tree in hierarchy.model.trees:
+        shares = probabilities[:, tree]
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+        trials = hierarchy.totals[:, tree[0]].round().astype(np.int64)
+        counts[:, tree] = stream.multinomial(trials, shares)
+    return counts

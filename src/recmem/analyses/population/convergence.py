@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from arviz_stats.base import array_stats
 
-from recmem.analyses.population.chains import ACCEPTANCE, chain_stream, continue_chain, run_chain
+from recmem.analyses.population.chains import ACCEPTANCE, chain_stream, continue_chain
 from recmem.analyses.population.draws import Draws, lengthened
 from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.posterior import DIVERGED, Posterior
@@ -18,19 +18,6 @@ from recmem.models.recipe import Recipe
 
 CAUTIOUS_ACCEPTANCES = (0.95, 0.99)
 logger = logging.getLogger("recmem")
-
-
-def sample_posterior(
-    recipe: Recipe,
-    datasets: list[DataSet],
-    covariates: pd.DataFrame | None,
-    settings: PopulationSettings,
-    seed: int,
-    study: str,
-) -> Posterior:
-    """All the chains in turn, to convergence: what the workflow's jobs do together."""
-    sample = recipe, datasets, covariates, settings, seed, study
-    return settle(*sample, [run_chain(*sample, chain) for chain in range(1, settings.chains + 1)])
 
 
 def settle(

@@ -11,8 +11,7 @@ from recmem.base.errors import InputError
 from recmem.base.text import listed, quoted
 from recmem.models.equations import Range
 from recmem.models.restrictions import usual_values
-
-Z95 = 1.959964
+from recmem.stats.choice import Z_95
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def default_prior(stem: str, allowed: Range, points: int) -> Prior:
         "lambda": (max(-3 * step, allowed.lower + 0.05 * step), min(7 * step, 9), 0.4),
     }.get(stem, (math.nan,) * 3)
     if allowed.lower < low < high < allowed.upper:
-        centre, width = _normal_between(low, high, allowed, Z95)
+        centre, width = _normal_between(low, high, allowed, Z_95)
         return Prior(centre, width, share * width, width / 2)
     low, high = usual_values(replace(allowed, usual=None))
     if (low, high) == (allowed.lower, allowed.upper):
@@ -73,7 +72,7 @@ def stated_prior(
                 f"'between' for {quoted(name)} in 'population.priors' must lie strictly inside "
                 f"its range, from {allowed.lower:g} to {allowed.upper:g}."
             )
-        centre, width = _normal_between(*own.between, allowed, Z95)
+        centre, width = _normal_between(*own.between, allowed, Z_95)
     series = "" if own.sd else default.series
     return Prior(centre, width, own.sd or default.sd, own.slope or default.slope, series)
 

@@ -14,12 +14,12 @@ from recmem.analyses.population.hierarchy import Hierarchy
 from recmem.analyses.population.inference_data import draws_files
 from recmem.analyses.population.intervals import summary
 from recmem.analyses.population.posterior import Posterior
-from recmem.analyses.population.priors import Z95
 from recmem.analyses.population.scales import from_latent
 from recmem.base.arrays import Bools
 from recmem.base.seeds import stream
 from recmem.fitting.records import FIXED, NOT_IDENTIFIED
 from recmem.models.expression import number, parameter_names
+from recmem.stats.choice import Z_95
 
 PEOPLE_AT_ONCE = 50
 ESTIMATES = ["estimate", "lower", "upper", "sd"]
@@ -129,7 +129,7 @@ def priors_table(hierarchy: Hierarchy) -> pd.DataFrame:
     for trait in hierarchy.traits:
         p = trait.prior
         own = (
-            from_latent(number(p.centre + z * p.width), trait.range).value for z in (0, -Z95, Z95)
+            from_latent(number(p.centre + z * p.width), trait.range).value for z in (0, -Z_95, Z_95)
         )
         rows.append((trait.name, trait.scale, *own, p.centre, p.width, p.sd, p.series, p.slope))
     latent = ["latent_mean", "latent_mean_sd", "sd_scale", "series", "slope_sd"]
