@@ -18,7 +18,7 @@ from recmem.simulation.resampling import simulate
 
 SHARED = Path(__file__).parents[2] / "shared"
 # At least 2,000 descents a fit (1,000 for the UVSD), and more wherever the best optimum is rare.
-EXHAUSTIVE = Effort(per_round=500, recurrences=1750, quiet_rounds=4, tolerance=1e-9)
+EXHAUSTIVE = Effort(500, 500, recurrences=1750, quiet_rounds=4, rough=1e-4, tolerance=1e-9)
 # The replicates for each data set, and the most data sets to take.
 SAMPLES = {
     "example": (20, 63),

@@ -39,7 +39,7 @@ def from_zero(matrix, targets, limit, patience):
 def test_a_step_solves_the_damped_normal_equations(problem):
     matrix, targets = least_squares(*problem)
     step, box = from_zero(matrix, targets, np.inf, patience=2)
-    damped = matrix.T @ matrix + np.diag(0.2 * FIRST_DAMPING * box.stiffness)
+    damped = matrix.T @ matrix + np.diag(0.16 * FIRST_DAMPING * box.stiffness)
     np.testing.assert_allclose(step, np.linalg.solve(damped, matrix.T @ targets), atol=1e-9)
 
 

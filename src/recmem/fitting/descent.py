@@ -10,30 +10,34 @@ import numpy as np
 from recmem.base.arrays import Bools, Floats, Ints
 from recmem.fitting.functions import TINY
 from recmem.fitting.interpreter import LANES, play, slots_for, vectors
-from recmem.fitting.objective import Quadratic, Terms, evaluate, expand
+from recmem.fitting.objective import Blend, Quadratic, Terms, evaluate, expand
 from recmem.fitting.sparsity import Sparsity, sparsity_of
 from recmem.fitting.step import Box, Scratch, propose
 from recmem.fitting.tape import Tape
 from recmem.kernels.compiled import inlined, kernel
 from recmem.kernels.simd import Vector, absolute, fma, load, maximum, spread, store, where
 
-FIRST_DAMPING = 30.0
+FIRST_DAMPING = 15.0
 LEAST_DAMPING = 1e-9
-POOR = 0.4  # of the expected gain
+POOR = 0.45  # of the expected gain
 # Rows of the array that holds each lane's progress.
 LOSS, EXPECTED_GAIN, DAMPING, RIVAL, STEPS, LEVEL = range(6)
 
 
 class Haste(NamedTuple):
-    """How readily a descent gives up while it is behind the rival."""
+    """How readily a descent gives up while it is behind the rival, and how it takes its steps."""
 
     hopeless: float  # it ends on a step that would close less than this share of the gap,
     near: float  # or ten times that if the gap in loss is under this: it has the rival's optimum
     damping: float  # above this, it may be only the damping that keeps a step short
+    solutions: int = 2  # the most for one step: see `propose`
+    blend: Blend = Blend(expected=0.7, observed=0.5)
 
 
 CAREFUL = Haste(hopeless=0.005, near=0.0, damping=1.0)
-HASTY = Haste(hopeless=0.03, near=0.05, damping=FIRST_DAMPING)
+HASTY = Haste(hopeless=0.03, near=0.05, damping=10.0)
+# It finds an optimum's valley soonest, but only nears a bound: a careful descent has to follow.
+SCOUTING = HASTY._replace(solutions=1, blend=Blend(expected=1.2, observed=0.18))
 
 
 class Tasks(NamedTuple):
@@ -85,7 +89,10 @@ def descend(landscape: Landscape, tasks: Tasks) -> Descents:
     tape, shape, box = landscape
     size, count, local = len(box.lower), len(tasks.starts), Quadratic.sized_for(shape)
     found = Descents(
-        tasks.starts.copy(), np.empty(count), np.zeros(count, bool), np.zeros(count, np.int64)
+        np.empty(tasks.starts.shape),
+        np.empty(count),
+        np.zeros(count, bool),
+        np.zeros(count, np.int64),
     )
     idle, terms = np.full(LANES, -1), Terms.sized_for(shape)
     lanes = Lanes(idle, vectors(6), slots_for(tape), vectors(size), vectors(size), terms, local)
@@ -108,12 +115,12 @@ def _descend(
     while finished < len(tasks.starts):
         for lane in range(LANES):
             if lanes.task[lane] < 0 and started < len(tasks.starts):
-                _begin(shape, tasks, started, lanes, lane)
+                _begin(shape, box, tasks, started, lanes, lane)
                 started += 1
         for i in range(len(shape.order)):
             store(lanes.slots, shape.order[i], load(trial, i))
         play(tape, lanes.slots)
-        loss = evaluate(tape, shape, tasks.categories, lanes.slots, lanes.terms)
+        loss = evaluate(tape, shape, tasks.categories, tasks.haste.blend, lanes.slots, lanes.terms)
         better = loss < load(progress, LOSS)
         stretch = spread(TINY)
         for i in range(len(point)):
@@ -122,7 +129,8 @@ def _descend(
             store(point, i, where(better, load(trial, i), load(point, i)))
         expand(shape, lanes.terms, better, lanes.local)
         ratio = _adapt(progress, loss, stretch)
-        gain = propose(shape, point, lanes.local, load(progress, DAMPING), box, scratch, trial)
+        damping, solutions = load(progress, DAMPING), tasks.haste.solutions
+        gain = propose(shape, point, lanes.local, damping, box, scratch, trial, solutions)
         _judge(tasks, progress, gain, ratio)
         for lane in range(LANES):
             if lanes.task[lane] >= 0 and _finish(shape, tasks, lanes, lane, found):
@@ -131,12 +139,12 @@ def _descend(
 
 
 @inlined
-def _begin(shape: Sparsity, tasks: Tasks, task: int, lanes: Lanes, lane: int) -> None:
+def _begin(shape: Sparsity, box: Box, tasks: Tasks, task: int, lanes: Lanes, lane: int) -> None:
     owner = tasks.owner[task]
     lanes.task[lane] = task
     for i in range(len(lanes.point)):
         x = tasks.starts[task, shape.order[i]] if i < len(shape.order) else 0.0
-        lanes.trial[i, lane] = lanes.point[i, lane] = x
+        lanes.trial[i, lane] = lanes.point[i, lane] = min(max(x, box.lower[i]), box.upper[i])
     for row in range(len(lanes.terms.observed)):
         lanes.terms.observed[row, lane] = tasks.observed[owner, row]
         lanes.terms.weights[row, lane] = tasks.weights[owner, row]
@@ -155,9 +163,9 @@ def _adapt(progress: Floats, after: Vector, stretch: Vector) -> Vector:
     before, damping = load(progress, LOSS), load(progress, DAMPING)
     better, expected = after < before, absolute(load(progress, EXPECTED_GAIN))
     ratio = where(before >= np.inf, 1.0, where(better, (before - after) / expected, 0.0))
-    less = where(ratio > 0.75, 0.2 * damping, 0.7 * damping)
+    less = where(ratio > 0.75, 0.16 * damping, 0.8 * damping)
     # Damping that is far below the curvature along the step would take many tries to shorten it.
-    more = maximum(2.0 * expected / stretch, where(better, 2.0 * damping, 8.0 * damping))
+    more = maximum(2.0 * expected / stretch, where(better, 2.0 * damping, 10.0 * damping))
     store(progress, DAMPING, maximum(LEAST_DAMPING, where(ratio > POOR, less, more)))
     store(progress, LOSS, where(better, after, before))
     return ratio

@@ -5,6 +5,7 @@ Counts and probabilities have a row per data set and follow the data set's order
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,14 @@ from recmem.models.restrictions import usual_values
 
 PATIENCE = 1000
 NEAR_BOUND = 1e-6
+
+
+class Counts(NamedTuple):
+    """Rows of counts as descents take them, in the model's own order."""
+
+    observed: Floats
+    totals: Floats
+    saturated: Floats  # the log-likelihood of a perfect fit
 
 
 class Engine:
@@ -100,13 +109,23 @@ class Engine:
         counts[:, cells[cells >= 0]] = drawn[:, cells >= 0]
         return counts
 
+    def prepared(self, counts: Floats) -> Counts:
+        """For counts that many rounds of descents will use."""
+        observed, totals = (
+            np.ascontiguousarray(each[:, self.model.columns], float)
+            for each in (counts, self.totals(counts))
+        )
+        shares = np.where(observed > 0, observed, 1) / np.where(observed > 0, totals, 1)
+        # A running sum, because NumPy's order of addition otherwise depends on the number of rows.
+        return Counts(observed, totals, np.cumsum(observed * np.log(shares), axis=1)[:, -1].copy())
+
     def g2(self, counts: Floats, points: Floats) -> Floats:
         """Of each row of counts at its own point. A descent without a step gives it."""
         return self.descend(counts, points, np.arange(len(counts)), 0, patience=1).loss
 
     def descend(
         self,
-        counts: Floats,
+        counts: Floats | Counts,
         starts: Floats,
         owner: Ints,
         tolerance: float,
@@ -121,21 +140,17 @@ class Engine:
         it stops. `pulls` holds a target and a weight for each row and quantity, and adds
         weight * (quantity - target)² to what is minimised.
         """
-        observed, weights = (
-            counts[:, self.model.columns],
-            self.totals(counts)[:, self.model.columns],
+        observed, weights, saturated = (
+            counts if isinstance(counts, Counts) else self.prepared(counts)
         )
-        shares = np.where(observed > 0, observed, 1) / np.where(observed > 0, weights, 1)
-        # A running sum, because NumPy's order of addition otherwise depends on the number of rows.
-        saturated = np.cumsum(observed * np.log(shares), axis=1)[:, -1]
         if pulls:
             observed, weights = np.hstack([observed, pulls[0]]), np.hstack([weights, pulls[1]])
         tasks = Tasks(
-            np.ascontiguousarray(np.clip(starts, self.box.lower, self.box.upper)),
+            np.ascontiguousarray(starts, float),
             owner,
-            np.ascontiguousarray(observed, float),
-            np.ascontiguousarray(weights, float),
-            np.full(len(counts), np.inf) if rival is None else rival / 2 - saturated,
+            observed,
+            weights,
+            np.full(len(observed), np.inf) if rival is None else rival / 2 - saturated,
             len(self.model.columns),
             tolerance / 2,
             haste,

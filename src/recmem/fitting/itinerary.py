@@ -34,13 +34,16 @@ class Itinerary:
 
     def starts(self, turns: Ints, places: Ints, best: Floats | None) -> tuple[Floats, Floats]:
         """Starts by data set, turn and coordinate, and their weights. Hops need a `best`."""
-        kinds, count, _ = self.fresh.shape
+        kinds, count, size = self.fresh.shape
         kind = np.where(turns > 0, 1 + (turns - 1) % (kinds - 1), 0)
-        fresh = self.fresh[kind, (places[:, None] + turns) % count]
+        rows = kind * count + (places[:, None] + turns) % count
+        starts = self.fresh.reshape(kinds * count, size).take(rows, axis=0)
         if best is None:
-            return fresh, np.ones(len(turns))
+            return starts, np.ones(len(turns))
         turns = turns % LENGTH
-        return np.where(self.kept[turns], best[:, None], fresh), self.weights[turns]
+        turn, coordinate = np.nonzero(self.kept[turns])
+        starts[:, turn, coordinate] = best[:, coordinate]
+        return starts, self.weights[turns]
 
 
 @lru_cache(maxsize=256)

@@ -32,6 +32,13 @@ SMALLEST_PROBABILITY = 1e-100
 ROUNDING = 1e-12
 
 
+class Blend(NamedTuple):
+    """Of the two kinds of information, which takes fewer steps than either alone."""
+
+    expected: float  # below 1, a step towards an empty cell's bound reaches it
+    observed: float
+
+
 class Quadratic(NamedTuple):
     """The loss around a point, in the order and the tiles of a Sparsity."""
 
@@ -70,7 +77,9 @@ def store_pair(array: Floats, pair: int, first: Vector, second: Vector) -> None:
 
 
 @inlined
-def evaluate(tape: Tape, shape: Sparsity, categories: int, slots: Floats, terms: Terms) -> Vector:
+def evaluate(
+    tape: Tape, shape: Sparsity, categories: int, blend: Blend, slots: Floats, terms: Terms
+) -> Vector:
     """The loss, once the tape has been played. It also fills in the residuals and slopes."""
     loss = spread(0.0)
     first, sources = shape.slopes
@@ -80,15 +89,15 @@ def evaluate(tape: Tape, shape: Sparsity, categories: int, slots: Floats, terms:
         if row < categories:
             p = maximum(SMALLEST_PROBABILITY, value)
             loss = where(value >= -ROUNDING, loss - seen * log(p), np.inf)
-            inverse = 1.0 / p
-            slope = -seen * inverse
-            # A blend of expected and observed information takes fewer steps than either alone.
-            bend = 0.7 * weight * minimum(1e9, inverse) - 0.5 * slope * inverse
+            # The curvature, times p².
+            bend = blend.expected * weight * minimum(1e9 * p * p, p) + blend.observed * seen
+            inverse = 1.0 / (p * sqrt(maximum(TINY, bend)))
+            scale, residual = bend * inverse, -seen * p * inverse
         else:
-            slope, bend = weight * (value - seen), weight
-            loss = fma(0.5 * slope, value - seen, loss)
-        scale = sqrt(bend)
-        store(terms.residuals, row, slope / maximum(TINY, scale))
+            scale = sqrt(weight)
+            residual = scale * (value - seen)
+            loss = fma(0.5 * residual, residual, loss)
+        store(terms.residuals, row, residual)
         for entry in range(first[row], first[row + 1]):
             a, b = load_couple(slots, sources[entry])
             store_pair(terms.slopes, entry, scale * a, scale * b)

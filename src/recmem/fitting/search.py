@@ -1,33 +1,33 @@
 """The search for the global optimum: rounds of local descents, until the best keeps recurring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recmem.base.arrays import Bools, Floats, Ints
-from recmem.fitting.descent import CAREFUL, HASTY, Haste
-from recmem.fitting.engine import Engine
+from recmem.fitting.descent import CAREFUL, HASTY, SCOUTING, Haste
+from recmem.fitting.engine import Counts, Engine
 from recmem.fitting.itinerary import itinerary
 from recmem.fitting.parts import parts_of, put_back, taken
+from recmem.fitting.polish import SETTLED, polished
 
 SAME_G2 = 0.005
-ROUGH = 1e-4  # the tolerance in G² while searching
-SHORT_ROUNDS = 6  # later ones are twice as long
+SHORT_ROUNDS = 12  # later ones are twice as long
 
 
 @dataclass(frozen=True)
 class Effort:
+    first_round: int  # its descents have no rival to make them give up, so they cost the most
     per_round: int
     recurrences: int  # stop once this many fresh starts have ended at the best optimum,
     quiet_rounds: int  # or after this many rounds without a better one
-    tolerance: float  # of the last descent, in G²
+    rough: float  # the tolerance in G² while searching,
+    tolerance: float  # and that of the last descent
     haste: Haste = CAREFUL
 
 
-THOROUGH = Effort(
-    per_round=24, recurrences=64, quiet_rounds=50, tolerance=1e-9, haste=HASTY._replace(near=0.0)
-)
-QUICK = Effort(per_round=4, recurrences=12, quiet_rounds=13, tolerance=1e-6, haste=HASTY)
+THOROUGH = Effort(24, 24, 64, 50, rough=1e-4, tolerance=1e-11, haste=HASTY._replace(near=0.0))
+QUICK = Effort(2, 4, 12, 15, rough=3e-3, tolerance=1e-6, haste=SCOUTING)
 
 
 @dataclass(frozen=True)
@@ -61,38 +61,41 @@ def _search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None
     recurred, quiet, strayed = np.zeros((3, len(counts)))
     needed = effort.recurrences * (1 + 1.5 * _share_empty(engine, counts))
     same_within = max(SAME_G2, 2 * effort.haste.near)
-    # Local optima hide at bounds. Without any, two fresh rounds that agree are proof enough.
-    bounded = np.isfinite(engine.box.upper).any()
-    rows, used, place = everyone, 0, route.place(counts)
+    # Local optima hide at bounds. Without any, a few fresh starts that agree are proof enough.
+    bounded, proof = np.isfinite(engine.box.upper).any(), 2 * effort.per_round
+    rows, used, place, prepared = everyone, 0, route.place(counts), engine.prepared(counts)
     while len(rows):
-        length = effort.per_round * (1 if used < SHORT_ROUNDS * effort.per_round else 2)
+        length = _round_length(effort, used)
         turns = np.arange(used, used + length)
-        hop = used >= effort.per_round * (1 if bounded else 2)
+        hop = used > 0 and (bounded or used >= proof)
         starts, weights = route.starts(turns, place[rows], points[rows] if hop else None)
         before = g2[rows]
-        ends = _improve(engine, counts, rows, starts, points, g2, effort.haste)
+        ends = _improve(engine, prepared, rows, starts, points, g2, effort)
         same, hits = g2[rows] >= before - SAME_G2, ends < g2[rows, None] + same_within
         recurred[rows] = same * recurred[rows] + np.cumsum(hits * weights, axis=1)[:, -1]
         quiet[rows] = same * (quiet[rows] + 1)
         strayed[rows] += (~hits).any(axis=1) | (~same & (used > 0))
         going = (recurred[rows] < needed[rows]) & (quiet[rows] < effort.quiet_rounds)
-        if used and not bounded:
+        if used + length >= proof and not bounded:
             going &= strayed[rows] > 0
         rows, used = rows[going], used + length
     if hints is not None:
-        _improve(engine, counts, everyone, hints, points, g2, CAREFUL)
-    return _polished(engine, counts, points, g2, effort.tolerance)
+        _improve(
+            engine,
+            counts,
+            everyone,
+            hints,
+            points,
+            g2,
+            replace(effort, rough=SETTLED, haste=CAREFUL),
+        )
+    return Fits(*polished(engine, prepared, points, effort.tolerance))
 
 
-def _polished(engine: Engine, counts: Floats, points: Floats, g2: Floats, tolerance: float) -> Fits:
-    last = engine.descend(counts, points, np.arange(len(counts)), tolerance)
-    fits = Fits(last.points, last.loss, last.converged | (g2 - last.loss < ROUGH))
-    # On a flat ridge a descent can use up its steps. It has settled if G² then stays put.
-    if len(rows := np.flatnonzero(~fits.converged)):
-        more = engine.descend(counts[rows], fits.points[rows], np.arange(len(rows)), tolerance)
-        fits.converged[rows] = fits.g2[rows] - more.loss < ROUGH
-        fits.points[rows], fits.g2[rows] = more.points, more.loss
-    return fits
+def _round_length(effort: Effort, used: int) -> int:
+    if used >= SHORT_ROUNDS * effort.per_round:
+        return 2 * effort.per_round
+    return min(max(used, effort.first_round), effort.per_round)
 
 
 def _share_empty(engine: Engine, counts: Floats) -> Floats:
@@ -104,18 +107,18 @@ def _share_empty(engine: Engine, counts: Floats) -> Floats:
 
 def _improve(
     engine: Engine,
-    counts: Floats,
+    counts: Counts,
     rows: Ints,
     starts: Floats,
     points: Floats,
     g2: Floats,
-    haste: Haste,
+    effort: Effort,
 ) -> Floats:
     """Descend from each row's starts, keep what beats `points`, and return every G² reached."""
     each = starts.shape[1]
-    owner = np.repeat(np.arange(len(rows)), each)
+    owner = np.repeat(rows, each)
     flat = starts.reshape(len(owner), starts.shape[2])
-    found = engine.descend(counts[rows], flat, owner, ROUGH, g2[rows], haste=haste)
+    found = engine.descend(counts, flat, owner, effort.rough, g2, haste=effort.haste)
     ends = found.loss.reshape(len(rows), each)
     winner = np.arange(len(rows)) * each + ends.argmin(axis=1)
     better = found.loss[winner] < g2[rows]

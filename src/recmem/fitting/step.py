@@ -53,17 +53,18 @@ def propose(
     box: Box,
     scratch: Scratch,
     trial: Floats,
+    solutions: int,
 ) -> Vector:
     """Write the next point to `trial`, and return the fall in loss that is expected there.
 
-    A parameter that the first solution carries past a bound is pinned to it, and the others are
-    solved for again. That lands exactly on bounds, without spoiling the rest of the step.
+    A parameter that the first solution carries past a bound is pinned to it, and a second solution
+    suits the others to that. Without one a descent takes a few more steps, and cheaper ones.
     """
     for i in range(len(point)):
         x, slope = load(point, i), load(local.gradient, i)
         held = (x <= box.lower[i]) & (slope > 0.0) | (x >= box.upper[i]) & (slope < 0.0)
         store(scratch.pinned_at, i, where(held, x, np.nan))
-    for _ in range(2):
+    for _ in range(solutions):
         _eliminate(shape, point, local, damping, box, scratch)
         _substitute(shape, scratch)
         overshot = spread(0.0) > 0.0
