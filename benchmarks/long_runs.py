@@ -1,7 +1,8 @@
-"""The largest runs, whole and at the defaults, through `snakemake --cores 2` with nothing compiled.
+"""The largest runs, whole and at the default replicates, through `snakemake --cores 2`.
 
 From the project's root: python benchmarks/long_runs.py [collection | crowd] NEW_FOLDER
-The results stay in that folder. It exits with 1 if a target is missed.
+Nothing is compiled beforehand. The results stay in that folder.
+It exits with 1 if a target is missed.
 """
 
 import shutil
@@ -27,12 +28,15 @@ def collection(root):
 
 
 def crowd(root):
-    """A job's start-up is taken to be all that its step costs in a study with next to no work."""
-    write_crowd(root / "crowd")
+    """Without population models, which would take longer than all the rest, in few jobs.
+
+    A job's start-up is taken to be all that its step costs in a study with next to no work.
+    """
+    write_crowd(root / "crowd", population=False)
     run = snakemake(root / "crowd", REPORT)
     describe(run)
     least = {"replicates": 1}
-    write_crowd(root / "few", 6, mimicry=least, verdict=least)
+    write_crowd(root / "few", 6, population=False, mimicry=least, verdict=least)
     idle = snakemake(root / "few", REPORT).jobs.groupby("step").seconds.min()
     of_jobs = run.jobs.step.map(idle).fillna(idle.max()).sum()
     share = (of_jobs + run.cpu_seconds - run.jobs.seconds.sum()) / run.cpu_seconds

@@ -26,8 +26,24 @@ class Effort:
     haste: Haste = CAREFUL
 
 
-THOROUGH = Effort(24, 24, 64, 50, rough=1e-4, tolerance=1e-11, haste=HASTY._replace(near=0.0))
-QUICK = Effort(2, 4, 12, 15, rough=3e-3, tolerance=1e-6, haste=SCOUTING)
+THOROUGH = Effort(
+    first_round=24,
+    per_round=24,
+    recurrences=64,
+    quiet_rounds=50,
+    rough=1e-4,
+    tolerance=1e-11,
+    haste=HASTY._replace(near=0.0),
+)
+QUICK = Effort(
+    first_round=2,
+    per_round=4,
+    recurrences=12,
+    quiet_rounds=15,
+    rough=3e-3,
+    tolerance=1e-6,
+    haste=SCOUTING,
+)
 
 
 @dataclass(frozen=True)
@@ -80,15 +96,8 @@ def _search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None
             going &= strayed[rows] > 0
         rows, used = rows[going], used + length
     if hints is not None:
-        _improve(
-            engine,
-            counts,
-            everyone,
-            hints,
-            points,
-            g2,
-            replace(effort, rough=SETTLED, haste=CAREFUL),
-        )
+        careful = replace(effort, rough=SETTLED, haste=CAREFUL)
+        _improve(engine, prepared, everyone, hints, points, g2, careful)
     return Fits(*polished(engine, prepared, points, effort.tolerance))
 
 
