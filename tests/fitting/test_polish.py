@@ -4,21 +4,35 @@ import numpy as np
 from designs import design_of, engine_for
 
 from recmem.base.seeds import stream
+from recmem.fitting import search
 from recmem.fitting.polish import polished
-from recmem.fitting.starts import starting_points
 
 
-def test_leaps_end_no_higher_than_a_plain_descent_of_many_times_their_steps():
-    engine = engine_for("2htm", design_of("old-new", 20, conditions=("x", "y")))
-    draw = stream(1, "sparse ratings")
-    counts = draw.multinomial(30, draw.dirichlet(np.full(20, 0.3), (300, 4))).reshape(300, -1)
-    rows, starts = np.arange(300), starting_points(engine)[:300]
-    first = engine.descend(counts, starts, rows, 1e-6, patience=300)
+def sparse_ratings(people):
+    """Old and new items in three conditions, 30 of each on 20 points, mostly near the ends."""
+    draw, old = stream(1, "sparse ratings"), np.r_[np.full(10, 0.05), np.linspace(0.05, 0.6, 9), 6]
+    trees = [draw.dirichlet(shares, people) for shares in (old, old[::-1]) * 3]
+    return draw.multinomial(30, np.stack(trees, axis=1)).reshape(people, -1).astype(float)
+
+
+def test_leaps_get_further_than_a_plain_descent_of_many_times_their_steps(monkeypatch):
+    engine, counts = (
+        engine_for("2htm", design_of("old-new", 20, conditions="xyz")),
+        sparse_ratings(200),
+    )
+    monkeypatch.setattr(search, "polished", lambda _e, _c, points, _t: (points, None, None))
+    first = engine.descend(
+        counts,
+        search.search(engine, counts, search.QUICK).points,
+        np.arange(200),
+        1e-6,
+        patience=300,
+    )
     counts, starts = counts[~first.converged], first.points[~first.converged]
-    assert len(counts) >= 5
+    assert len(counts) >= 3
 
-    plain = engine.descend(counts, starts, rows[: len(counts)], 1e-6, patience=20_000)
+    plain = engine.descend(counts, starts, np.arange(len(counts)), 1e-6, patience=20_000)
     points, g2, converged = polished(engine, engine.prepared(counts), starts, 1e-6)
     assert converged.all()
-    assert (g2 < plain.loss + 0.005).all()
+    assert (g2 < plain.loss).all()
     np.testing.assert_allclose(engine.g2(counts, points), g2)
