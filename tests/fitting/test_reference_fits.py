@@ -123,3 +123,10 @@ def test_sigma_is_not_passed_off_without_new_new_pairs(study):
         float
     )
     np.testing.assert_allclose(*(fits.xs(m, axis=1, level=1) for m in ("uvsd", "evsd")), atol=1e-4)
+
+
+def test_a_rare_optimum_among_many_empty_cells_is_found(shared, monkeypatch):
+    """Searches of 600 recurrences end no lower. One of 100 stops at 66.47."""
+    monkeypatch.chdir(shared / "collection")
+    study = recmem.load_study("WLH2011_e1.yaml", models=["2htm"], keep={"id": ["WLH2011_e1_18"]})
+    assert study.fits.set_index("model").g2["2htm-unshared"] == pytest.approx(64.488, abs=0.005)

@@ -24,6 +24,7 @@ class Effort:
     rough: float  # the tolerance in G² while searching,
     tolerance: float  # and that of the last descent
     haste: Haste = CAREFUL
+    wariness: int = 1  # the power by which empty cells raise the recurrences needed
 
 
 THOROUGH = Effort(
@@ -34,6 +35,7 @@ THOROUGH = Effort(
     rough=1e-4,
     tolerance=1e-11,
     haste=HASTY._replace(near=0.0),
+    wariness=3,
 )
 QUICK = Effort(
     first_round=2,
@@ -75,7 +77,7 @@ def _search(engine: Engine, counts: Floats, effort: Effort, hints: Floats | None
     route, everyone = itinerary(engine), np.arange(len(counts))
     points, g2 = np.zeros((len(counts), engine.tape.parameters)), np.full(len(counts), np.inf)
     recurred, quiet, strayed = np.zeros((3, len(counts)))
-    needed = effort.recurrences * (1 + 1.5 * _share_empty(engine, counts))
+    needed = effort.recurrences * (1 + 1.5 * _share_empty(engine, counts)) ** effort.wariness
     same_within = max(SAME_G2, 2 * effort.haste.near)
     # Local optima hide at bounds. Without any, a few fresh starts that agree are proof enough.
     bounded, proof = np.isfinite(engine.box.upper).any(), 2 * effort.per_round

@@ -56,12 +56,20 @@ def _verdict(row: Any) -> str:
     return "cannot tell" if row.verdict == "either" else "no verdict"
 
 
+def _models(row: Any) -> str:
+    return " or ".join(model_name(m) for m in (row.first, row.second) if m and pd.notna(m))
+
+
 def _tallies(studies: pd.DataFrame) -> Iterator[str]:
-    if len(judged := studies[studies.participants.notna()]) > 1:
-        tally = pd.Series(list(map(_verdict, judged.itertuples()))).value_counts()
-        counts = [f"“{verdict}” in {count}" for verdict, count in tally.items()]
-        things = "sessions" if judged.study.duplicated().any() else "studies"
-        yield f"Of {len(judged)} {things}, the outcome is {apa.listing(counts)}."
+    """For each pair of models that is compared more than once."""
+    judged = studies[studies.verdict.fillna("") != ""]
+    pairs = pd.Series(map(_models, judged.itertuples()), judged.index, str)
+    for models, own in judged.groupby(pairs, sort=False):
+        if len(own) > 1:
+            tally = pd.Series(list(map(_verdict, own.itertuples()))).value_counts()
+            counts = [f"“{verdict}” in {count}" for verdict, count in tally.items()]
+            things = "sessions" if own.study.duplicated().any() else "studies"
+            yield f"{models}? Of {len(own)} {things}, the verdict is {apa.listing(counts)}."
 
 
 def _p(p: float, replicates: float) -> str:
@@ -76,7 +84,6 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
         if pd.isna(row.participants):
             rows.append([link, "", "a plan, without data", *[""] * 5])
             continue
-        models = " or ".join(model_name(m) for m in (row.first, row.second) if m and pd.notna(m))
         numbers = (
             *(_p(p, row.replicates) for p in (row.p_first, row.p_second)),
             f"{row.participants:,.0f}",
@@ -84,7 +91,7 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
         rows.append(
             [
                 link,
-                models,
+                _models(row),
                 _verdict(row) + " †" * (row.provisional is True),
                 *numbers,
                 *map(apa.decimal, (row.sigma, row.zroc_slope)),
