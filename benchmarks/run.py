@@ -42,7 +42,7 @@ def judged(row):
     """The cell that sets a row beside its target, and whether the target is missed."""
     if limit := row.get("limit_s"):
         too_large = row.get("peak_mb", 0) > row.get("limit_mb", math.inf)
-        return f"limit {duration(limit)}", row["ours_s"] > limit or too_large
+        return f"limit {duration(limit)}", bool(row["ours_s"] > limit or too_large)
     if row.get("peer_s") is None:
         return ("peer absent" if row.get("peer") else ""), False
     ratio, target = row["peer_s"] / row["ours_s"], row.get("target")

@@ -3,7 +3,7 @@
 from recmem.steps.declaration import TABLE_MB, Cost
 from recmem.steps.loaded_study import LoadedStudy, Size
 
-QUICK_FITS_PER_THOROUGH = 16  # for its intervals; the search itself takes a third of that
+QUICK_FITS_PER_THOROUGH = 24  # for its intervals; the search itself takes about half of that
 
 
 def quick_fit_seconds(size: Size) -> float:
@@ -12,7 +12,7 @@ def quick_fit_seconds(size: Size) -> float:
     It is the mean of the 2HTM and the UVSD, within a factor of two on 6 to 20 points and up to
     six conditions. The 2HTM takes most of it.
     """
-    return 4e-5 + 3.5e-7 * size.categories * size.parameters
+    return 4e-5 + 2e-7 * size.categories * size.parameters
 
 
 def thorough_fit_seconds(study: LoadedStudy) -> float:
