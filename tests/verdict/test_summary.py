@@ -133,6 +133,14 @@ def test_a_slope_far_out_moves_nothing():
     assert _slope(roc.replace({slopes.max(): 900})) == _slope(roc)
 
 
+def test_the_index_keeps_each_model_s_p_in_one_column(studies):
+    studies = studies.assign(p_first=0.011, p_second=0.5, replicates=1000)
+    studies.loc[1, ["first", "second", "p_first", "p_second"]] = "uvsd", "2htm", 0.5, 0.011
+    page = index_page({"studies": studies}, [], False)
+    assert re.findall(r">(\.011|\.500)<", page) == [".011", ".500"] * 4
+    assert "UVSD or 2HTM" not in page
+
+
 def test_the_index_links_every_report_and_keeps_names_as_text(studies, tmp_path):
     pooled = pooled_table(studies)
     (png := tmp_path / "forest.png").write_bytes(rendered(draw_forest, pooled=pooled)[0])

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 from recmem.presentation.panels import legend_below, title
 from recmem.presentation.style import GREY, PAGE, add_note, colour
@@ -50,16 +51,28 @@ def _panel(axes: Axes, measure: str, rows: pd.DataFrame) -> None:
     for provisional, look in LOOKS.items():
         shown = rows.estimate.where(rows.provisional == provisional)
         axes.plot(shown[:last].to_numpy(), range(last), **look)
+    # The summary of a few studies can be so wide that it would shrink them to dots.
+    low, high = axes.get_xlim()
+    low = max(low, axes.dataLim.x0 / 1.05) if measure == "sigma" else low
     corners = [summary.lower, summary.estimate, summary.upper, summary.estimate]
     axes.fill(corners, [last, last - 0.35, last, last + 0.35], color=colour(1))
+    room = (high - low) / 2
+    least = low / 1.5 if measure == "sigma" else low - room
+    axes.set_xlim(*np.clip(axes.get_xlim(), least, high + room))
     axes.tick_params(axis="y", length=0)
     axes.locator_params(axis="x", nbins=5)
     if measure == "sigma":
         axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(2, (1, 1.5)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.xaxis.set_major_locator(FixedLocator(_ratios(*axes.get_xlim())))
     elif measure == "difference":
         first, second = map(model_name, rows.models.dropna().iloc[0].split(" and "))
         axes.set_xlabel(f"G² per 100 trials\n← {first}        {second} →")
     title(axes, TITLES[measure])
+
+
+def _ratios(low: float, high: float) -> list[float]:
+    """The finest round values that do not crowd a log axis. They include 1."""
+    scales = (0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4), (0.5, 0.7, 1, 1.5, 2, 3), (0.1, 0.3, 1, 3, 10, 30)
+    return list(scales[int(high / low > 1.6) + int(high / low > 6)])

@@ -17,18 +17,25 @@ from recmem.presentation.terms import SIMULATED, model_name
 MEASURES = {
     "sigma": "σ of the UVSD",
     "zroc_slope": "The zROC slope",
-    "difference": "The models’ difference",
+    "difference": "The models’ difference in G² per 100 trials",
 }
 PROVISIONAL = " † Provisional: the models wrongly share memory between conditions. See its report."
 CAPTION = (
-    "Each study with its 95% interval, and their random-effects summary. σ is the population "
-    "model's, and the slope a 20% trimmed mean over people. The difference in G² is counted from "
-    "the point midway between what the two models lead one to expect, so 0 favours neither."
+    "Each study with its 95% interval, and their random-effects summary: Paule and Mandel's "
+    "estimate, with Hartung and Knapp's interval. The lines mark equal variances, and no "
+    "difference. That is G² of one model less the other's, counted from the point midway between "
+    "what the two lead one to expect. Its intervals come from the spread between people, so they "
+    "may hold 0 where the verdict, a test on these very people, rejects a model."
+)
+FEW_STUDIES = 5
+FEW = (
+    "With so few studies the summary's interval is wide, and may run off the plot, and the SD "
+    "between studies is a guess. Each study's own interval says more."
 )
 
 
 def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> str:
-    studies, sections = found["studies"].astype({"tested": float}), []
+    studies, sections = _in_one_order(found["studies"]).astype({"tested": float}), []
     for simulated, own in studies.groupby("simulated"):
         title = "Simulated studies" if simulated else "Studies"
         sections.append(Section(title, [*_tallies(own), _table(own, title)]))
@@ -43,6 +50,17 @@ def index_page(found: Mapping[str, Any], stopped: list[str], network: bool) -> s
         text = "These could not run. Snakemake's last lines give the reason."
         sections.insert(0, Section("Stopped", [text, stopped]))
     return page("Recognition memory: results", sections)
+
+
+def _in_one_order(studies: pd.DataFrame) -> pd.DataFrame:
+    """Each pair of models as it first appears, so that a column of p values is one model's."""
+    seen: dict[frozenset[str], str] = {}
+    pairs = zip(studies["first"], studies.second, strict=True)
+    turned = [seen.setdefault(frozenset(pair), pair[0]) == pair[1] for pair in pairs]
+    columns = ["first", "second", "p_first", "p_second"]
+    swapped = studies[columns].set_axis(["second", "first", "p_second", "p_first"], axis="columns")
+    keep = ~pd.Series(turned, studies.index)
+    return studies.assign(**{name: studies[name].where(keep, swapped[name]) for name in columns})
 
 
 def _verdict(row: Any) -> str:
@@ -97,14 +115,16 @@ def _table(studies: pd.DataFrame, title: str) -> Table:
                 *map(apa.decimal, (row.sigma, row.zroc_slope)),
             ]
         )
+    level = apa.fraction(LEVEL, 3)
     header = ["Report", "Models", "Verdict", "p, first", "p, second", "People", "σ", "zROC slope"]
     return Table(
         f"{title} and their verdicts",
         header,
         rows,
-        f"A model is rejected below {apa.fraction(LEVEL, 3)}. With more than two models, the p "
-        "values are the first pair's, and the verdict names the tested models that stand "
-        "against every rival." + PROVISIONAL * bool(studies.provisional.any()),
+        f"The p values follow the order of the models, and reject one below {level}. With more "
+        "than two models, the verdict names those tested that stand against every rival. σ is the "
+        "population model's, and the slope a 20% trimmed mean over people. Each report has the "
+        "caveats of its verdict." + PROVISIONAL * bool(studies.provisional.any()),
         3,
     )
 
@@ -124,4 +144,6 @@ def _pooled(pooled: pd.DataFrame, forest: Any) -> Iterator[Block]:
         f"{apa.decimal(row.tau)}{' in logs' * (row.measure == 'sigma')}."
         for row in pooled[pooled.study == ""].itertuples()
     ]
+    if (pooled.studies < FEW_STUDIES).any():
+        yield FEW
     yield Picture(f"{CAPTION} {note}", forest)
