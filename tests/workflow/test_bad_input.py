@@ -59,3 +59,13 @@ def test_so_does_one_whose_name_cannot_be_a_folder(tmp_path):
     errors = [line for line in run.output.splitlines()[-4:] if "Rename" in line]
     assert [name for name in names if not any(name in line for line in errors)] == []
     assert [path.parent.name for path in tmp_path.glob("results/*/report.html")] == ["coins"]
+
+
+def test_a_summary_does_not_outlive_a_study_that_has_stopped(tmp_path):
+    study = small.COINS["config/studies/coins.yaml"]
+    more = {"config/studies/b.yaml": study, "config/studies/c.yaml.txt": study}
+    folder = write_files(tmp_path, small.COINS | more)
+    assert "c.yaml.txt is not run" in snakemake(folder, "results/forest.png").output
+    write_files(folder, {"config/studies/b.yaml": "modles: 1"})
+    snakemake(folder, "results/index.html")
+    assert not [*folder.glob("results/forest.*"), *folder.glob("results/pooled.csv")]

@@ -45,6 +45,13 @@ def study_files(folder: Path = STUDIES) -> list[Path]:
     return sorted(p for p in folder.glob("[!.]*") if p.suffix.lower() in (".yaml", ".yml"))
 
 
+def name_near_misses() -> None:
+    """Notepad adds .txt unseen. A name such as x.yaml.off is meant as it is."""
+    for path in sorted(STUDIES.glob("[!.]*")):
+        if re.search(r"\.(ya?ml\.txt|ymal|yalm|yam)$", path.name, re.IGNORECASE):
+            print(f"{path} is not run. To make it a study, end its name in .yaml.", file=sys.stderr)
+
+
 def misnamed(paths: list[Path]) -> dict[Path, str]:
     """The study files that cannot have a folder of results, each with its message."""
     taken = {RESERVED_NAME, "set-aside", *(p for step in SUMMARY.steps for p in step.makes)}
@@ -53,7 +60,8 @@ def misnamed(paths: list[Path]) -> dict[Path, str]:
         if not STUDY_NAME.fullmatch(path.stem) or path.stem.casefold() in taken:
             found[path] = (
                 f"{path}: a study's results go to a folder of the same name. Rename it with "
-                f"letters, digits, spaces, - and _, unlike any other study or {RESERVED_NAME!r}."
+                f"letters, digits, spaces, - and _, unlike any other study, {RESERVED_NAME!r} and "
+                "the files in results/."
             )
         taken.add(path.stem.casefold())
     return found

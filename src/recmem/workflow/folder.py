@@ -12,7 +12,7 @@ from recmem.network.run import NetworkRun
 from recmem.steps.graph import Graph
 from recmem.steps.job import Job, receipt_path
 from recmem.study.catalogue import ANALYSES
-from recmem.workflow.configuration import STUDIES, misnamed, study_files
+from recmem.workflow.configuration import STUDIES, misnamed, name_near_misses, study_files
 from recmem.workflow.lock import lock_folder
 from recmem.workflow.receipts import STAGING, Receipt, Tidier
 from recmem.workflow.store import STORE
@@ -26,6 +26,7 @@ class Folder:
         self.problems: dict[str, str] = {}  # of the studies that cannot run
         self._stored: set[str] = set()
         read = {NetworkRun.name: self.network.owner.input_files()}
+        name_near_misses()
         refused = misnamed(paths := study_files())
         self.problems |= {path.name: message for path, message in refused.items()}
         for path in (path for path in paths if path not in refused):
@@ -73,17 +74,21 @@ class Folder:
         """Takes the lock, and removes recmem's own results of steps that are now left out."""
         lock_folder()
         shutil.rmtree(STAGING, ignore_errors=True)
+        self._remove_left_out(self.summary)
         if self.problems:  # such a study may read any file, and may soon want its stored data
             return
         for file in STORE.glob("[!.]*"):
             if file.name not in self._stored:
                 file.unlink()
-        for graph in (self.network, self.summary, *self.studies.values()):
-            folder = graph.owner.folder
-            for step in filter(graph.left_out, graph.steps.values()):
-                receipt = Receipt.read(receipt_path(folder, step.name), folder)
-                final = (f"{folder}/{path}" for path in step.makes if not path.startswith("work/"))
-                Tidier(folder, self.inputs).remove(receipt.among(final), receipt)
+        for graph in (self.network, *self.studies.values()):
+            self._remove_left_out(graph)
+
+    def _remove_left_out(self, graph: Graph) -> None:
+        folder = graph.owner.folder
+        for step in filter(graph.left_out, graph.steps.values()):
+            receipt = Receipt.read(receipt_path(folder, step.name), folder)
+            final = (f"{folder}/{path}" for path in step.makes if not path.startswith("work/"))
+            Tidier(folder, self.inputs).remove(receipt.among(final), receipt)
 
 
 def is_stale(job: Job) -> bool:

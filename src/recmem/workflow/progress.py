@@ -11,7 +11,8 @@ from tqdm import tqdm
 # Snakemake's log file keeps all of these.
 HIDDEN_EVENTS = {"job_info", "group_info", "job_started", "resources_info", "shellcmd"}
 CHATTER = ("Select jobs", "Using shell", "Provided cores", "Rules claiming", "Elapsed time")
-LINE = "{percentage:3.0f}% |{bar:16}| {desc}, {elapsed} so far, about {remaining} left"
+LINE = "{percentage:3.0f}% |{bar:16}| {desc}, {elapsed} so far"
+TELLING_SHARE = 0.05  # before so much is done, the time left is a wild guess
 
 
 class Progress(logging.Filter):
@@ -29,6 +30,8 @@ class Progress(logging.Filter):
             self._start()
         elif event == "job_finished" and self._bar is not None:
             self._bar.update(self._seconds.get(record.job_id, 0))
+            if self._bar.n >= TELLING_SHARE * self._bar.total:
+                self._bar.bar_format = LINE + ", about {remaining} left"
         elif event == "progress" and self._bar is not None:
             self._bar.set_description_str(f"{record.done:,} of {record.total:,} jobs")
             if record.done == record.total:

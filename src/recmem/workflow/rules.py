@@ -83,7 +83,8 @@ class Rules:
     def _name_the_page(self) -> None:
         """The one report that was asked for, or else the index of them all."""
         reports = [page for page in self.pages if page != INDEX]
-        for page in [INDEX] if len(reports) != 1 and INDEX in self.pages else reports:
+        several = len(reports) != 1 or self.folder.problems
+        for page in [INDEX] if several and INDEX in self.pages else reports:
             if Path(page).exists() and not is_stale(self.pages[page]):
                 print(f"Open {Path(page).resolve()}", file=sys.stderr)
 
