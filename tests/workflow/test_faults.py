@@ -38,9 +38,9 @@ def interrupt(project):
 
 @pytest.fixture
 def recovers(first_run, snakemake):
-    def check(folder):
+    def check(folder, shards=2):
         assert not (folder / TARGET).exists()
-        assert snakemake(folder, TARGET).rules["mimicry"] == 2
+        assert snakemake(folder, TARGET).rules["mimicry"] == shards
         assert small.tables(folder) == first_run.tables
 
     return check
@@ -51,7 +51,7 @@ def test_a_killed_shard(folder, interrupt, recovers):
     shard.kill()
     output = running.finish(process, succeeds=False).output
     assert "Error in rule mimicry" in output
-    recovers(folder)
+    recovers(folder, shards=1)  # the other went on
 
 
 def test_a_killed_snakemake_leaves_no_lock(folder, interrupt, recovers, snakemake):

@@ -33,7 +33,7 @@ THOROUGH = Effort(
     recurrences=64,
     quiet_rounds=50,
     rough=1e-4,
-    tolerance=1e-11,
+    tolerance=1e-13,
     haste=HASTY._replace(near=0.0),
     wariness=3,
 )
