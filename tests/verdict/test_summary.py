@@ -44,6 +44,12 @@ def test_with_equal_errors_the_summary_is_a_t_interval(studies):
     assert row.tau**2 == pytest.approx(np.var(SLOPES, ddof=1) - 0.03**2, abs=1e-5)
 
 
+def test_many_studies_do_not_turn_a_shared_bias_into_a_finding(studies):
+    many = pd.concat([studies] * 20).assign(study=list(map(str, range(80))), zroc_slope=0.984)
+    assert summary(many).upper > 1
+    assert summary(many.assign(zroc_slope=0.95)).upper < 1
+
+
 def test_a_simulated_study_or_a_second_session_adds_no_weight(studies):
     more = [studies[:1].assign(study="made up", simulated=True, zroc_slope=3), studies[:1]]
     pd.testing.assert_series_equal(summary(pd.concat([studies, *more])), summary(studies))

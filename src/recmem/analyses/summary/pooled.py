@@ -14,6 +14,9 @@ COLUMNS = [
     *("measure", "study", "estimate", "lower", "upper", "studies", "tau"),
     *("data", "models", "provisional"),
 ]
+# Every study shares the pull of the prior on σ, and that of noisy rates on the slope. Each is about
+# half of this, and no number of studies averages it out.
+LEAST_MARGIN = {"sigma": 0.03, "zroc_slope": 0.03, "difference": 0}
 
 
 def pooled_table(studies: pd.DataFrame) -> pd.DataFrame:
@@ -36,7 +39,7 @@ def pooled_table(studies: pd.DataFrame) -> pd.DataFrame:
         own = _by_study(studies.assign(value=value, se=se, provisional=provisional))
         facts = {"measure": measure, "data": "real" if len(real) else "simulated"}
         facts["models"] = pair * (measure == "difference")
-        for row in _rows(own, np.exp if measure == "sigma" else float):
+        for row in _rows(own, measure):
             rows.append(facts | row)
     return pd.DataFrame(rows, columns=COLUMNS).astype({"studies": "Int64"})
 
@@ -60,7 +63,9 @@ def _by_study(sessions: pd.DataFrame) -> pd.DataFrame:
     return studies.agg({"value": "mean", "se": "mean", "provisional": "all"})
 
 
-def _rows(studies: pd.DataFrame, shown: Any) -> Iterator[dict[str, Any]]:
+def _rows(studies: pd.DataFrame, measure: str) -> Iterator[dict[str, Any]]:
+    shown: Any = np.exp if measure == "sigma" else float
+
     def interval(value: float, half: float) -> dict[str, float]:
         return {
             "estimate": shown(value),
@@ -76,4 +81,4 @@ def _rows(studies: pd.DataFrame, shown: Any) -> Iterator[dict[str, Any]]:
         # Hartung and Knapp's interval, never narrower than the plain one.
         half = stdtrit(count - 1, 1 - ALPHA / 2) * max(found.sd_eff_w_re, found.sd_eff_w_re_hksj)
         summary = {"study": "", "studies": count, "tau": np.sqrt(found.tau2), "provisional": False}
-        yield summary | interval(found.mean_effect_re, half)
+        yield summary | interval(found.mean_effect_re, max(half, LEAST_MARGIN[measure]))
