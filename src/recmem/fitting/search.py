@@ -42,7 +42,7 @@ QUICK = Effort(
     per_round=4,
     recurrences=12,
     quiet_rounds=15,
-    rough=3e-3,
+    rough=1e-5,  # scouting gains little a step on a flat ridge, and any looser would stop there
     tolerance=1e-6,
     haste=SCOUTING,
 )
