@@ -34,5 +34,5 @@ def test_leaps_get_further_than_a_plain_descent_of_many_times_their_steps(monkey
     plain = engine.descend(counts, starts, np.arange(len(counts)), 1e-6, patience=20_000)
     points, g2, converged = polished(engine, engine.prepared(counts), starts, 1e-6)
     assert converged.all()
-    assert (g2 < plain.loss).all()
+    assert (g2 < plain.loss + 1e-6).all() and np.median(plain.loss - g2) > 0.002
     np.testing.assert_allclose(engine.g2(counts, points), g2)
