@@ -60,6 +60,10 @@ class Descents(NamedTuple):
     converged: Bools
     steps: Ints
 
+    def best_of(self, each: int) -> Ints:
+        """The place of the lowest among every `each` descents in turn."""
+        return np.arange(0, len(self.loss), each) + self.loss.reshape(-1, each).argmin(axis=1)
+
 
 class Landscape(NamedTuple):
     """A tape, ready for descents."""

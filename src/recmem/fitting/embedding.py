@@ -26,8 +26,7 @@ def locate(engine: Engine, wanted: Mapping[str, Floats], counts: Floats) -> Floa
     owner = np.repeat(np.arange(len(counts)), len(starts))
     everywhere = np.tile(starts, (len(counts), 1))
     found = engine.descend(counts, everywhere, owner, 1e-14, pulls=(targets, weights))
-    best = found.loss.reshape(len(counts), -1).argmin(axis=1)
-    return found.points[np.arange(len(counts)) * len(starts) + best]
+    return found.points[found.best_of(len(starts))]
 
 
 def shared_values(source: Engine, points: Floats, target: Engine) -> dict[str, Floats]:

@@ -180,5 +180,5 @@ def _pull(
         (targets, weights),
         HASTY,
     )
-    best = place * each + found.loss.reshape(len(rows), each).argmin(axis=1)
+    best = found.best_of(each)
     return found.points[best], np.sqrt(np.maximum(found.loss[best] - walks.g2[rows], 0))

@@ -29,7 +29,7 @@ def polished(
         found = engine.descend(
             counts, leaps.reshape(len(owner), -1), owner, tolerance, patience=STEPS
         )
-        best = np.arange(len(rows)) * len(LEAPS) + found.loss.reshape(len(rows), -1).argmin(axis=1)
+        best = found.best_of(len(LEAPS))
         converged[rows] = g2[rows] - found.loss[best] < SETTLED
         ways[rows] = found.points[best] - points[rows]
         points[rows], g2[rows] = found.points[best], found.loss[best]

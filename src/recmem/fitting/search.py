@@ -131,7 +131,7 @@ def _improve(
     flat = starts.reshape(len(owner), starts.shape[2])
     found = engine.descend(counts, flat, owner, effort.rough, g2, haste=effort.haste)
     ends = found.loss.reshape(len(rows), each)
-    winner = np.arange(len(rows)) * each + ends.argmin(axis=1)
+    winner = found.best_of(each)
     better = found.loss[winner] < g2[rows]
     g2[rows[better]] = found.loss[winner[better]]
     points[rows[better]] = found.points[winner[better]]
